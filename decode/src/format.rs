@@ -37,6 +37,10 @@ pub struct Format {
 }
 
 impl Format {
+    /// Whether the codec decodes to floats that only come near what was encoded.
+    pub fn is_lossy(&self) -> bool {
+        matches!(self.codec, "vorbis" | "mp2" | "mp3" | "aac" | "opus")
+    }
     /// That of bare samples, with the usual speakers for their number of channels, if it is allowed.
     pub fn raw(sample_rate: u32, channels: usize) -> Option<Self> {
         let channel_mask = *crate::speakers::USUAL_MASKS.get(channels.checked_sub(1)?)?;

@@ -45,7 +45,7 @@ pub use belfry_assets::bank;
 pub use belfry_assets::bank::{Amount, Cone, Extent, Value};
 pub use belfry_decode as decode;
 pub use belfry_hrtf::Hrtf;
-pub use belfry_render::{Generator, Layout, Simd};
+pub use belfry_render::{Generator, Layout, Quality, Simd};
 
 pub use api::{
     Ambience, Bus, Duck, EffectHandle, Emitter, Engine, Footsteps, Insert, Instance, MAX_INSTANCES, Music,

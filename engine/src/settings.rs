@@ -2,7 +2,7 @@
 
 use belfry_render::{Config, MAX_BLOCK};
 
-use crate::{BusId, Error, Hrtf, Layout, Simd};
+use crate::{BusId, Error, Hrtf, Layout, Quality, Simd};
 
 /// The sample rates that an engine can mix at.
 const MIX_RATES: std::ops::RangeInclusive<u32> = 8_000..=384_000;
@@ -21,6 +21,8 @@ pub struct Settings {
     /// How many frames are mixed at a time, from 16 to 256. Smaller blocks answer sooner and cost more.
     /// Default 256.
     pub block: usize,
+    /// How cleanly voices are resampled. Default: high.
+    pub quality: Quality,
     /// The vector instructions to mix with. Default: the fastest that the processor has.
     pub simd: Simd,
     /// The ears that [`Layout::Headphones`] is rendered for. Default: the built-in set.
@@ -49,6 +51,7 @@ impl Default for Settings {
             voices: 512,
             buses: 128,
             block: MAX_BLOCK,
+            quality: Quality::High,
             simd: Simd::default(),
             hrtf: Hrtf::default(),
             metres_per_unit: 1.0,
@@ -63,7 +66,7 @@ impl Default for Settings {
 
 impl Settings {
     pub(crate) fn config(&self) -> Result<Config, Error> {
-        let Self { sample_rate, layout, voices, buses, block, simd, .. } = *self;
+        let Self { sample_rate, layout, voices, buses, block, simd, quality, .. } = *self;
         Error::unless_in("the sample rate", sample_rate, MIX_RATES)?;
         Error::unless_in("the number of voices", voices, 1..=65_536)?;
         Error::unless_in("the number of buses", buses, BusId::STANDARD.len()..=4_096)?;
@@ -74,7 +77,7 @@ impl Settings {
             Error::unless_in("the pan width", pan_width, 1e-6..=1e9)?;
         }
         // Every voice can be replaced at once, and fade out in a spare slot.
-        Ok(Config { sample_rate, layout, block, voices: 2 * voices + 32, buses, simd })
+        Ok(Config { sample_rate, layout, block, voices: 2 * voices + 32, buses, simd, quality })
     }
 }
 

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use crate::dsp::{Pass, Plane, Resampler, Send, Slope, Timeline, Upcoming};
 use crate::renderer::interleave;
-use crate::{Config, Layout, MAX_CHANNELS, MAX_STEP, ONE, Playhead, reach, speakers};
+use crate::{Config, Layout, MAX_CHANNELS, MAX_STEP, ONE, Playhead, Quality, Simd, reach, speakers};
 
 /// Device frames are made this many at a time and the leftover is carried, so that the size of the
 /// callback makes no difference to their rounding.
@@ -34,7 +34,7 @@ struct History {
 }
 
 impl Timeline for History {
-    fn window<'a>(&'a mut self, channel: usize, first: i64, scratch: &'a mut [f32]) -> &'a [f32] {
+    fn window<'a>(&'a mut self, _: Simd, channel: usize, first: i64, scratch: &'a mut [f32]) -> &'a [f32] {
         let frames = self.samples.chunks_exact(self.channels).skip((first - self.first) as usize);
         scratch.iter_mut().zip(frames).for_each(|(sample, frame)| *sample = frame[channel]);
         scratch
@@ -64,7 +64,7 @@ impl Converter {
         let mut samples = Vec::with_capacity(most_frames * mix_channels);
         samples.resize(reach as usize * mix_channels, 0.0);
         Self {
-            resampler: Resampler::new(mix.simd),
+            resampler: Resampler::new(mix.simd, Quality::High),
             playhead: Playhead::new(0, 0, step),
             reach,
             sends: speakers(mix.layout.mask()).map(sends).collect(),

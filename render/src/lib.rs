@@ -29,7 +29,7 @@ mod voice;
 pub use binaural::{EarFilters, FIELD_CHANNELS, harmonics};
 pub use bus::{MAX_INSERTS, MAX_OUTPUTS, Meter};
 pub use converter::Converter;
-pub use dsp::{OPEN_CUTOFF, Plane, REACH_LIMIT, Simd, reach};
+pub use dsp::{OPEN_CUTOFF, Plane, Quality, REACH_LIMIT, Simd, reach};
 pub use effect::{Block, Effect, Format, MAX_PARAMETERS, Parameter, Sweep};
 pub use insert::{Insert, InsertChange};
 pub use layout::{Layout, MAX_CHANNELS, SpeakerGains, speakers};
@@ -42,7 +42,9 @@ pub use protocol::{
 pub use ramp::{Curve, Ramp};
 pub use renderer::Renderer;
 pub use routes::MAX_SENDS;
-pub use source::{Generator, Loop, Samples, Source, StreamReader, StreamWriter, generated, stream};
+pub use source::{
+    Generator, Loop, Samples, Source, StreamReader, StreamWriter, generated, round_lossy, stream,
+};
 
 /// The most frames that are mixed at a time.
 pub const MAX_BLOCK: usize = 256;

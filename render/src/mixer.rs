@@ -31,7 +31,7 @@ impl Mixer {
             config,
             voices: (0..config.voices).map(|_| None).collect(),
             playing: Vec::with_capacity(config.voices),
-            resampler: Resampler::new(config.simd),
+            resampler: Resampler::new(config.simd, config.quality),
             buses: Buses::new(config, ears),
             limiter: Limiter::new(config.sample_rate, channels),
 
@@ -124,6 +124,9 @@ impl Mixer {
         };
         let mut kept = 0;
         for index in 0..self.playing.len() {
+            if let Some(&slot) = self.playing.get(index + 6) {
+                Voice::fetch(&self.voices[slot as usize]);
+            }
             if let Some(Some(soon)) = self.playing.get(index + 2).map(|&slot| &self.voices[slot as usize]) {
                 stage.upcoming = soon.upcoming();
             }

@@ -10,7 +10,8 @@ use basedrop::Owned;
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::{
-    EarFilters, FIELD_CHANNELS, Insert, InsertChange, Layout, Meter, Playhead, Ramp, Renderer, Simd, Source,
+    EarFilters, FIELD_CHANNELS, Insert, InsertChange, Layout, Meter, Playhead, Quality, Ramp, Renderer, Simd,
+    Source,
 };
 
 const PACKETS: usize = 8;
@@ -36,6 +37,8 @@ pub struct Config {
     pub buses: usize,
     /// The vector instructions to use.
     pub simd: Simd,
+    /// How voices are resampled.
+    pub quality: Quality,
 }
 
 impl Config {

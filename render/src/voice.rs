@@ -3,16 +3,17 @@
 //! A block is cut wherever a ramp starts, ends or bends, so that every change lands on its exact frame
 //! and the kernel only ever sees straight lines.
 
+use std::mem::offset_of;
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
 use crate::bus::Buses;
-use crate::dsp::{Filter, LowPass, Memory, Pass, Resampler, Send, Slope, Upcoming};
+use crate::dsp::{Filter, LowPass, Memory, Pass, Resampler, Send, Slope, Upcoming, prefetch};
 use crate::ramp::SHORTEST_PIECE;
 use crate::routes::{Detours, MOST_BUSES, Shares};
 use crate::{Change, Entrance, Gains, Level, MAX_CHANNELS, OPEN_CUTOFF, Playhead, Ramp, Source, Start};
-use crate::{FIELD_CHANNELS, REACH_LIMIT, reach};
+use crate::{FIELD_CHANNELS, reach};
 
 /// A moving cutoff is retuned at least this often, in octaves.
 const CUTOFF_GRAIN: f32 = 1.0 / 24.0;
@@ -180,8 +181,15 @@ impl Voice {
     /// What its first two channels will read next.
     #[inline]
     pub fn upcoming(&self) -> [Upcoming; 2] {
-        let run = |channel| Upcoming::new(self.source.run(channel, self.playhead.source_frame()));
-        [run(0), if self.source.channels() > 1 { run(1) } else { Upcoming::NOTHING }]
+        let upcoming = |channel| self.source.upcoming(channel, self.playhead.source_frame());
+        [upcoming(0), if self.source.channels() > 1 { upcoming(1) } else { Upcoming::NOTHING }]
+    }
+
+    /// Asks the cache for what a steady mono voice reads of itself.
+    #[inline]
+    pub fn fetch(slot: &Option<Self>) {
+        const READ: usize = offset_of!(Voice, channels) + size_of::<Channel>();
+        (0..READ).step_by(64).for_each(|offset| prefetch(std::ptr::from_ref(slot).wrapping_byte_add(offset)));
     }
 
     /// Adds one block into the buses. Returns whether the voice lives on.
@@ -240,7 +248,7 @@ impl Voice {
         let (position, step) = (self.playhead.source_frame(), step.max(final_step));
         let reserve = if self.dry { 2 * stage.declick } else { stage.declick };
         let needed = ((step * (stage.block.end - now + reserve) as i64) >> 32) + reach(step);
-        let dry = !self.source.prepare(position - REACH_LIMIT, position + needed);
+        let dry = !self.source.prepare(position, position + needed);
         if dry != self.dry {
             let sounding = self.entrance.is_none();
             self.dry = dry;

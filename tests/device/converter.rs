@@ -18,7 +18,15 @@ fn convert(
     frames: usize,
     mut callback_size: impl FnMut() -> usize,
 ) -> Vec<f32> {
-    let config = Config { sample_rate: RATE, layout, block: 256, voices: 1, buses: 1, simd: Simd::default() };
+    let config = Config {
+        sample_rate: RATE,
+        layout,
+        block: 256,
+        voices: 1,
+        buses: 1,
+        simd: Simd::default(),
+        quality: Default::default(),
+    };
     let mut converter = Converter::new(&config, rate, channels);
     let (mut mix, mut output) = (mix.iter().copied(), vec![f32::NAN; frames * channels]);
     let heap = allocation_counter::measure(|| {

@@ -102,9 +102,17 @@ impl Impulse {
         if self.sample_rate != format.sample_rate {
             let ratio = f64::from(format.sample_rate) / f64::from(self.sample_rate);
             // The baseline level, so that the taps are the same at all of them.
-            let simd = Simd::available().last().unwrap_or_default();
+            let simd = Simd::BASELINE;
             let (sample_rate, layout) = (self.sample_rate, Layout::Mono);
-            let from = Config { sample_rate, layout, block: MAX_BLOCK, voices: 0, buses: 0, simd };
+            let from = Config {
+                sample_rate,
+                layout,
+                block: MAX_BLOCK,
+                voices: 0,
+                buses: 0,
+                simd,
+                quality: Default::default(),
+            };
             let frames = (taps.len() as f64 * ratio + RINGING * ratio.max(1.0)) as usize;
             let mut source = std::mem::replace(&mut taps, vec![0.0; frames]).into_iter();
             Converter::new(&from, format.sample_rate, 1)

@@ -63,7 +63,8 @@ impl Loader {
         let audio = file.guard(|| {
             let mut decoder = file.decoder()?;
             if !self.measure_only && preload(&mut decoder) {
-                let decoded = decoder.read_all()?;
+                let mut decoded = decoder.read_all()?;
+                super::round(&decoded.format, &mut decoded.samples);
                 self.hub.warn(decoded.warnings);
                 return Ok(Audio::resident(&decoded.samples, &decoded.format));
             }
@@ -72,6 +73,7 @@ impl Loader {
             let mut audio = Audio::new(Data::Streamed(file.clone()), decoder.format(), frames);
             decoder.seek(frames.saturating_sub(1))?;
             decoder.read(&mut audio.last_frame[..audio.channels])?;
+            super::round(decoder.format(), &mut audio.last_frame);
             let warnings = decoder.take_warnings();
             *audio.warned.get_mut() = !warnings.is_empty();
             self.hub.warn(warnings);

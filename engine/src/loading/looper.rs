@@ -39,6 +39,7 @@ impl Looper {
         let left = self.repeat.map_or(u64::MAX, |repeat| repeat.end.saturating_sub(self.next));
         let wanted = left.min((out.len() / channels) as u64) as usize;
         let frames = self.decoder.read(&mut out[..wanted * channels])?;
+        super::round(self.decoder.format(), &mut out[..frames * channels]);
         self.next += frames as u64;
         Ok(frames * channels)
     }

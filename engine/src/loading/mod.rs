@@ -18,3 +18,10 @@ pub(crate) use loader::{Loader, Method, raw_format};
 pub use pcm::PcmSender;
 pub(crate) use pcm::pcm_stream;
 pub(crate) use streams::{Feed, FeedState, Streams};
+
+/// Makes decoded samples what the engine plays, whether they are kept or streamed.
+fn round(format: &belfry_decode::Format, samples: &mut [f32]) {
+    if format.is_lossy() {
+        belfry_render::round_lossy(samples);
+    }
+}

@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
 use super::fir::{Fir, MAX_RADIUS, RADII};
-use super::interpolate::WEIGHTS;
+use super::interpolate::STEEP;
 use crate::ONE;
 
 /// The highest source frequency that the interpolator keeps clean.
@@ -62,9 +62,8 @@ fn interpolator_response(frequency: f64) -> f64 {
     const POINTS: usize = 32;
     let mut sum = 0.0;
     for offset in (0..POINTS).map(|point| (point as f64 + 0.5) / POINTS as f64 - 0.5) {
-        for pair in 0..WEIGHTS[0].len() {
-            let weight =
-                WEIGHTS.iter().rev().fold(0.0, |sum, weights| sum * offset + f64::from(weights[pair]));
+        for pair in 0..STEEP[0].len() {
+            let weight = STEEP.iter().rev().fold(0.0, |sum, weights| sum * offset + f64::from(weights[pair]));
             sum += 2.0 * weight * (TAU * frequency * (pair as f64 + 0.5 - offset)).cos();
         }
     }

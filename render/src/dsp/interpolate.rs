@@ -1,27 +1,31 @@
-//! A six-tap Farrow interpolator. Audio thread.
+//! Farrow interpolators: each tap's weight is a polynomial in the position. Audio thread.
 //!
 //! An ordinary interpolator must be flat and reject images at once, which takes twelve taps for
-//! 70 dB. This one only rejects images (by 80 dB up to 0.34 of the source rate) and droops freely; a
-//! short filter, which runs first and needs no shuffles, makes up for the droop.
+//! 70 dB. [`STEEP`] only rejects images (by 80 dB up to 0.34 of the source rate) and droops freely; a
+//! short filter, which runs first and needs no shuffles, makes up for the droop. [`FLAT`] needs no filter.
 
 use fearless_simd::prelude::*;
 
 use super::kernel::Signal;
 use super::lanes::{WIDEST, lane_numbers, load, pick, pick_from_two};
+use crate::ONE;
 
-/// How many source frames are read.
+/// The most source frames that are read.
 pub const TAPS: usize = 6;
 /// How many of them lie before the source frame that the position is in.
 pub const TAPS_BEFORE: usize = TAPS / 2 - 1;
 /// How far the last vector reads past the last tap that counts.
 pub const SLACK: usize = 2 * WIDEST;
+/// A lane's position has as many bits of fraction as a float has, so that it can become one unconverted.
+const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 
 /// The weight of each pair of taps, innermost first, as a polynomial in the distance from the middle
 /// of the two innermost. Even powers weigh a pair's sum and odd powers its difference.
-///
-/// They minimise the squared error between the output and a scaled ideal delay, relative to that
+pub type Weights<const PAIRS: usize, const TERMS: usize> = [[f32; PAIRS]; TERMS];
+
+/// These minimise the squared error between the output and a scaled ideal delay, relative to that
 /// scale, over frequencies `f` from 0 to 0.355 with the weight `1 + 10 / (1 + (f / 0.04)^2)`.
-pub const WEIGHTS: [[f32; TAPS / 2]; 6] = [
+pub const STEEP: Weights<3, 6> = [
     [0.390_895_57, 0.105_298_24, 0.003_803_942],
     [0.242_116_9, 0.220_138_8, 0.019_546_093],
     [-0.173_497_6, 0.134_496_84, 0.039_082_754],
@@ -29,6 +33,11 @@ pub const WEIGHTS: [[f32; TAPS / 2]; 6] = [
     [0.033_730_496, -0.047_155_91, 0.013_057_891],
     [0.033_163_17, -0.011_500_006, -0.000_732_721],
 ];
+
+/// These pass 0 Hz exactly, and minimise the squared error from an ideal delay over frequencies `f` from
+/// 0 to 0.34 with the weight `1 + 100 / (1 + (f / 0.04)^2)`.
+pub const FLAT: Weights<2, 3> =
+    [[0.588_333_3, -0.088_333_3], [1.070_279_1, -0.024_057_64], [-0.356_551_8, 0.356_551_8]];
 
 /// A path through a window of samples, in 32.32 fixed point. Position 0 is at sample [`TAPS_BEFORE`].
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +55,12 @@ impl Motion {
         self.step + self.acceleration.max(0) * frames as i64
     }
 
+    /// Whether a vector's frames can span two vectors of source. The margin is for rounding.
+    #[inline(always)]
+    pub fn is_wide(self, frames: usize) -> bool {
+        self.fastest(frames) > ONE - (ONE >> 16)
+    }
+
     #[inline(always)]
     pub fn after(self, frames: usize) -> Self {
         let frames = frames as i64;
@@ -55,25 +70,37 @@ impl Motion {
 }
 
 /// Neighbouring output frames read neighbouring source frames, so each tap is one load and one
-/// shuffle. With a step above 1 they span two vectors, and `WIDE` must be set.
-pub struct Interpolator<'a, S: Simd, const WIDE: bool> {
+/// shuffle, or two of each if the motion [is wide](Motion::is_wide).
+pub struct Interpolator<'a, S: Simd, const WIDE: bool, const PAIRS: usize, const TERMS: usize> {
     simd: S,
+    weights: Weights<PAIRS, TERMS>,
     samples: &'a [f32],
-    motion: Motion,
+    /// The first lane's position, how far it moves with the next vector, and how much that grows.
+    path: [i64; 3],
     /// How far each lane is ahead of the first.
-    leads: S::f32s,
+    leads: S::i32s,
     /// What acceleration adds to that with each vector.
-    lead_growth: S::f32s,
+    lead_growth: S::i32s,
 }
 
-impl<'a, S: Simd, const WIDE: bool> Interpolator<'a, S, WIDE> {
+impl<'a, S: Simd, const WIDE: bool, const PAIRS: usize, const TERMS: usize>
+    Interpolator<'a, S, WIDE, PAIRS, TERMS>
+{
     #[inline(always)]
-    pub fn new(simd: S, samples: &'a [f32], motion: Motion) -> Self {
+    pub fn new(simd: S, weights: Weights<PAIRS, TERMS>, samples: &'a [f32], motion: Motion) -> Self {
+        let width = S::f32s::LEN;
         let [step, acceleration] =
-            [motion.step, motion.acceleration].map(|fixed| fixed as f32 / crate::ONE as f32);
+            [motion.step, motion.acceleration].map(|fixed| fixed as f32 / (ONE >> FRACTION_BITS) as f32);
         let lanes = lane_numbers(simd);
-        let leads = lanes * step + lanes * (lanes - 1.0) * (acceleration / 2.0);
-        Self { simd, samples, motion, leads, lead_growth: lanes * (acceleration * S::f32s::LEN as f32) }
+        let stride = motion.after(width).position - motion.position;
+        Self {
+            simd,
+            weights,
+            samples,
+            path: [motion.position, stride, motion.acceleration * (width * width) as i64],
+            leads: (lanes * step + lanes * (lanes - 1.0) * (acceleration / 2.0)).to_int(),
+            lead_growth: (lanes * (acceleration * width as f32)).to_int(),
+        }
     }
 
     #[inline(always)]
@@ -87,30 +114,35 @@ impl<'a, S: Simd, const WIDE: bool> Interpolator<'a, S, WIDE> {
     }
 }
 
-impl<S: Simd, const WIDE: bool> Signal<S> for Interpolator<'_, S, WIDE> {
+impl<S: Simd, const WIDE: bool, const PAIRS: usize, const TERMS: usize> Signal<S>
+    for Interpolator<'_, S, WIDE, PAIRS, TERMS>
+{
     #[inline(always)]
     fn next(&mut self) -> S::f32s {
-        let width = S::f32s::LEN;
-        let window = &self.samples[(self.motion.position >> 32) as usize..][..TAPS + 2 * width];
-        // Few enough bits that adding a lead cannot round up past the last lane.
-        let fraction = (self.motion.position as u32 >> 13) as f32 / (1 << 19) as f32;
-        let positions = self.leads + fraction;
-        let lanes: S::i32s = positions.to_int();
-        let offset = positions - lanes.to_float::<S::f32s>() - 0.5;
-        self.motion = self.motion.after(width);
+        let [position, stride, growth] = self.path;
+        let window = &self.samples[(position as u64 >> 32) as usize..][..TAPS + 2 * S::f32s::LEN];
+        let positions = self.leads + (position as u32 >> (32 - FRACTION_BITS)) as i32;
+        let lanes = positions >> FRACTION_BITS;
+        let from_one_to_two: S::f32s =
+            ((positions & ((1 << FRACTION_BITS) - 1)) | 1f32.to_bits() as i32).bitcast();
+        let offset = from_one_to_two - 1.5;
+        self.path = [position + stride, stride + growth, growth];
         self.leads += self.lead_growth;
 
-        let (mut sums, mut differences) = ([offset; TAPS / 2], [offset; TAPS / 2]);
-        for pair in 0..TAPS / 2 {
+        let (mut sums, mut differences) = ([offset; PAIRS], [offset; PAIRS]);
+        for pair in 0..PAIRS {
             let before = self.tap(window, TAPS_BEFORE - pair, lanes);
             let after = self.tap(window, TAPS_BEFORE + 1 + pair, lanes);
             (sums[pair], differences[pair]) = (after + before, after - before);
         }
         let mut output = offset;
-        for (power, weights) in WEIGHTS.iter().enumerate().rev() {
+        for (power, weights) in self.weights.iter().enumerate().rev() {
             let pairs = if power % 2 == 0 { sums } else { differences };
-            let term = pairs[0].mul_add(weights[0], pairs[1].mul_add(weights[1], pairs[2] * weights[2]));
-            output = if power == WEIGHTS.len() - 1 { term } else { output.mul_add(offset, term) };
+            let mut term = pairs[PAIRS - 1] * weights[PAIRS - 1];
+            for pair in (0..PAIRS - 1).rev() {
+                term = pairs[pair].mul_add(weights[pair], term);
+            }
+            output = if power == TERMS - 1 { term } else { output.mul_add(offset, term) };
         }
         output
     }

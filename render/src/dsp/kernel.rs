@@ -2,10 +2,11 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::interpolate::{Interpolator, Motion};
+use super::Quality;
+use super::interpolate::{FLAT, Interpolator, Motion, STEEP, Weights};
 use super::lanes::{Plane, Upcoming, lane_numbers, load};
 use super::low_pass::{Filter, Filtered};
-use crate::{Meter, ONE};
+use crate::Meter;
 
 /// A gain that changes steadily.
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,18 +58,41 @@ pub struct Sink<'a> {
     pub upcoming: Upcoming,
 }
 
-/// Adds `samples` into `sink`, as they are or interpolated along `motion`.
+/// Adds `samples` into `sink`, as they are or interpolated along a motion.
 #[inline(always)]
-pub fn mix(simd: super::Simd, samples: &[f32], motion: Option<Motion>, filter: Option<Filter>, sink: Sink) {
+pub fn mix(
+    simd: super::Simd,
+    samples: &[f32],
+    motion: Option<(Motion, Quality)>,
+    filter: Option<Filter>,
+    sink: Sink,
+) {
     dispatch!(simd.level, simd => match motion {
         None => filter_and_add(simd, Verbatim { simd, samples }, filter, sink),
-        Some(motion) if motion.fastest(sink.frames) <= ONE => {
-            filter_and_add(simd, Interpolator::<_, false>::new(simd, samples, motion), filter, sink)
-        }
-        Some(motion) => {
-            filter_and_add(simd, Interpolator::<_, true>::new(simd, samples, motion), filter, sink)
-        }
+        Some((motion, Quality::High)) => interpolate(simd, STEEP, samples, motion, filter, sink),
+        Some((motion, Quality::Fast)) => interpolate(simd, FLAT, samples, motion, filter, sink),
     })
+}
+
+#[inline(always)]
+fn interpolate<S: Simd, const PAIRS: usize, const TERMS: usize>(
+    simd: S,
+    weights: Weights<PAIRS, TERMS>,
+    samples: &[f32],
+    motion: Motion,
+    filter: Option<Filter>,
+    sink: Sink,
+) {
+    if motion.is_wide(sink.frames) {
+        filter_and_add(simd, Interpolator::<_, true, _, _>::new(simd, weights, samples, motion), filter, sink)
+    } else {
+        filter_and_add(
+            simd,
+            Interpolator::<_, false, _, _>::new(simd, weights, samples, motion),
+            filter,
+            sink,
+        )
+    }
 }
 
 #[inline(always)]
@@ -88,16 +112,27 @@ fn filter_and_add<S: Simd>(simd: S, mut signal: impl Signal<S>, filter: Option<F
 fn add<S: Simd>(simd: S, signal: &mut impl Signal<S>, sink: Sink) {
     let width = S::f32s::LEN;
     let Sink { outputs: [(left, left_gain), (right, right_gain)], frames, upcoming } = sink;
-    let padded = frames.next_multiple_of(width);
-    let vectors = left[..padded].chunks_exact_mut(width).zip(right[..padded].chunks_exact_mut(width));
-    let mut time = lane_numbers(simd);
+    let (whole, lanes) = (frames - frames % width, lane_numbers(simd));
+    let [mut left_gains, mut right_gains] = [left_gain.at(simd, lanes), right_gain.at(simd, lanes)];
+    let vectors = left[..whole].chunks_exact_mut(width).zip(right[..whole].chunks_exact_mut(width));
     for (index, (left, right)) in vectors.enumerate() {
         upcoming.fetch(index * width);
-        let samples = time.simd_lt(frames as f32).select(signal.next(), S::f32s::splat(simd, 0.0));
-        samples.mul_add(left_gain.at(simd, time), load(simd, left, 0)).store_slice(left);
-        samples.mul_add(right_gain.at(simd, time), load(simd, right, 0)).store_slice(right);
-        time += width as f32;
+        let samples = signal.next();
+        add_to(simd, left, samples, left_gains);
+        add_to(simd, right, samples, right_gains);
+        left_gains += left_gain.per_frame * width as f32;
+        right_gains += right_gain.per_frame * width as f32;
     }
+    if whole < frames {
+        let samples = lanes.simd_lt((frames - whole) as f32).select(signal.next(), S::f32s::splat(simd, 0.0));
+        add_to(simd, &mut left[whole..][..width], samples, left_gains);
+        add_to(simd, &mut right[whole..][..width], samples, right_gains);
+    }
+}
+
+#[inline(always)]
+fn add_to<S: Simd>(simd: S, vector: &mut [f32], samples: S::f32s, gains: S::f32s) {
+    samples.mul_add(gains, load(simd, vector, 0)).store_slice(vector);
 }
 
 /// Adds `frames` frames of `from` into `to` through `gain`, and meters what was added.
@@ -145,7 +180,7 @@ pub fn scatter(
                 (send.gain.at(simd, lane_numbers(simd)), send.gain.per_frame * width as f32);
             let to = &mut planes[send.plane].0[offset..][..frames.next_multiple_of(width)];
             for (from, to) in from.0.chunks_exact(width).zip(to.chunks_exact_mut(width)) {
-                load(simd, from, 0).mul_add(gain, load(simd, to, 0)).store_slice(to);
+                add_to(simd, to, load(simd, from, 0), gain);
                 gain += step;
             }
         }

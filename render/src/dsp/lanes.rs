@@ -101,30 +101,39 @@ kernel!(
 ///
 /// At the mixer's speed memory is the limit, so one voice's loop fetches for a later one as it goes.
 #[derive(Clone, Copy)]
-pub struct Upcoming(*const f32);
+pub struct Upcoming {
+    first: *const u8,
+    sample_bytes: usize,
+}
 
 impl Upcoming {
-    pub const NOTHING: Self = Self(Plane::SILENT.0.as_ptr());
+    pub const NOTHING: Self = Self { first: Plane::SILENT.0.as_ptr().cast(), sample_bytes: 0 };
 
-    pub fn new(samples: &[f32]) -> Self {
-        if samples.is_empty() { Self::NOTHING } else { Self(samples.as_ptr()) }
+    #[inline]
+    pub fn new<T>(samples: &[T], first: usize) -> Self {
+        Self { first: samples.as_ptr().wrapping_add(first).cast(), sample_bytes: size_of::<T>() }
     }
 
     /// Asks for the cache line that holds sample `index`.
     #[inline(always)]
-    #[allow(unsafe_code)]
     pub fn fetch(self, index: usize) {
-        let address = self.0.wrapping_add(index);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault or change what is read.
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(address.cast());
-        }
-        #[cfg(target_arch = "aarch64")]
-        // SAFETY: a prefetch cannot fault or change what is read.
-        unsafe {
-            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
-        }
-        let _ = address;
+        prefetch(self.first.wrapping_add(index * self.sample_bytes));
     }
+}
+
+/// Asks for the cache line at `address`.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault or change what is read.
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch cannot fault or change what is read.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
 }

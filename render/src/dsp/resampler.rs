@@ -14,6 +14,16 @@ use super::lanes::WIDEST;
 use super::{Filter, Plane, Send, Simd, Slope, Upcoming};
 use crate::{MAX_BLOCK, MAX_STEP, ONE, Playhead};
 
+/// How cleanly a voice is played at any speed but its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Quality {
+    /// As a long sinc filter would: nothing audible is added or lost.
+    #[default]
+    High,
+    /// About half the cost, and a little cleaner than cubic interpolation. Treble that is pitched up can alias.
+    Fast,
+}
+
 /// The furthest that the resampler looks before or after its position, in source frames.
 pub const REACH_LIMIT: i64 = reach(MAX_STEP);
 
@@ -30,7 +40,7 @@ const fn halvings(step: i64) -> u32 {
 /// Frames by number.
 pub trait Timeline {
     /// As many frames from `first` on as `scratch` holds, in place if possible and otherwise copied there.
-    fn window<'a>(&'a mut self, channel: usize, first: i64, scratch: &'a mut [f32]) -> &'a [f32];
+    fn window<'a>(&'a mut self, simd: Simd, channel: usize, first: i64, scratch: &'a mut [f32]) -> &'a [f32];
 }
 
 /// A stretch of one channel over which speed and gains change steadily and the cutoff holds.
@@ -55,17 +65,18 @@ pub struct Resampler {
 
 struct Windows {
     simd: Simd,
+    quality: Quality,
     filters: &'static Filters,
     /// Each filter reads one and writes the other.
     scratch: [Box<[f32]>; 2],
 }
 
 impl Resampler {
-    pub fn new(simd: Simd) -> Self {
+    pub fn new(simd: Simd, quality: Quality) -> Self {
         let longest = MAX_BLOCK * (MAX_STEP / ONE) as usize + 4 * REACH_LIMIT as usize;
         let scratch = [(); 2].map(|()| vec![0.0; longest].into());
         Self {
-            windows: Windows { simd, filters: &FILTERS, scratch },
+            windows: Windows { simd, quality, filters: &FILTERS, scratch },
             shared: Plane::SILENT,
             unused: Plane::SILENT,
         }
@@ -117,17 +128,30 @@ fn outputs<'a>(
 impl Windows {
     /// The samples for the kernel, and the path through them unless they are to be taken as they are.
     #[inline]
-    fn prepare<'a>(&'a mut self, source: &'a mut impl Timeline, pass: &Pass) -> (&'a [f32], Option<Motion>) {
+    fn prepare<'a>(
+        &'a mut self,
+        source: &'a mut impl Timeline,
+        pass: &Pass,
+    ) -> (&'a [f32], Option<(Motion, Quality)>) {
         let Playhead { position, step, acceleration, .. } = *pass.playhead;
         let (origin, fraction) = (pass.playhead.source_frame(), i64::from(position as u32));
         let [input, output] = &mut self.scratch;
         let (mut input, mut output) = (&mut input[..], &mut output[..]);
         if (fraction, step, acceleration) == (0, ONE, 0) {
             let length = pass.frames.next_multiple_of(WIDEST);
-            return (source.window(pass.channel, origin, &mut input[..length]), None);
+            return (source.window(self.simd, pass.channel, origin, &mut input[..length]), None);
         }
 
-        let fastest = Motion { position: fraction, step, acceleration }.fastest(pass.frames);
+        let motion = Motion { position: fraction, step, acceleration };
+        let fastest = motion.fastest(pass.frames);
+        let span = |motion: Motion| (motion.after(pass.frames - 1).position >> 32) as usize + TAPS + 1;
+        if self.quality == Quality::Fast && fastest <= 2 * ONE {
+            let scratch = &mut input[..span(motion) + SLACK];
+            return (
+                source.window(self.simd, pass.channel, origin - TAPS_BEFORE as i64, scratch),
+                Some((motion, Quality::Fast)),
+            );
+        }
         let halvings = halvings(fastest);
         let divisor = 1 << halvings;
         let motion = Motion {
@@ -147,13 +171,13 @@ impl Windows {
 
         // Work back from the interpolator to what the first stage needs.
         let mut before = TAPS_BEFORE + stage(0).radius;
-        let mut count =
-            (motion.after(pass.frames - 1).position >> 32) as usize + TAPS + 1 + 2 * stage(0).radius;
+        let mut count = span(motion) + 2 * stage(0).radius;
         for radius in (1..=halvings).map(|number| stage(number).radius) {
             (before, count) = (2 * before + radius, 2 * count + 2 * radius);
         }
 
-        let window = source.window(pass.channel, origin - before as i64, &mut input[..count + WIDEST]);
+        let window =
+            source.window(self.simd, pass.channel, origin - before as i64, &mut input[..count + WIDEST]);
         count -= 2 * stage(halvings).radius;
         stage(halvings).apply(self.simd, window, output, count);
         for filter in (0..halvings).rev().map(stage) {
@@ -163,6 +187,6 @@ impl Windows {
             count -= 2 * filter.radius;
             filter.apply(self.simd, input, output, count);
         }
-        (&output[..count + SLACK], Some(motion))
+        (&output[..count + SLACK], Some((motion, Quality::High)))
     }
 }

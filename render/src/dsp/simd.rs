@@ -14,6 +14,8 @@ pub struct Simd {
 }
 
 impl Simd {
+    /// What every processor of this kind has.
+    pub const BASELINE: Self = Self { name: "baseline", level: Level::baseline() };
     /// The levels that this processor can run, fastest first. The last is `baseline`.
     pub fn available() -> impl Iterator<Item = Self> {
         let best = Level::new();
@@ -47,7 +49,7 @@ impl Simd {
 impl Default for Simd {
     /// The fastest level.
     fn default() -> Self {
-        Self::available().next().unwrap_or(Self { name: "baseline", level: Level::baseline() })
+        Self::available().next().unwrap_or(Self::BASELINE)
     }
 }
 

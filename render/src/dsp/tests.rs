@@ -4,14 +4,14 @@ use std::f64::consts::{PI, SQRT_2, TAU};
 
 use super::design::FILTERS;
 use super::fir::Fir;
-use super::interpolate::WEIGHTS;
+use super::interpolate::{FLAT, STEEP, Weights};
 use super::*;
 use crate::{MAX_BLOCK, MAX_STEP, ONE, Playhead};
 
 struct Wave<F>(F);
 
 impl<F: Fn(i64) -> f64> Timeline for Wave<F> {
-    fn window<'a>(&'a mut self, _: usize, first: i64, scratch: &'a mut [f32]) -> &'a [f32] {
+    fn window<'a>(&'a mut self, _: Simd, _: usize, first: i64, scratch: &'a mut [f32]) -> &'a [f32] {
         scratch.iter_mut().zip(first..).for_each(|(sample, frame)| *sample = self.0(frame) as f32);
         scratch
     }
@@ -22,7 +22,7 @@ fn noise(frame: i64) -> f64 {
 }
 
 fn run(
-    simd: Simd,
+    (simd, quality): (Simd, Quality),
     wave: impl Fn(i64) -> f64,
     playhead: Playhead,
     frames: usize,
@@ -31,7 +31,12 @@ fn run(
     let mut planes = [Plane::SILENT];
     let pass =
         Pass { channel: 0, playhead: &playhead, offset: 0, frames, filter, upcoming: Upcoming::NOTHING };
-    Resampler::new(simd).mix(&mut Wave(wave), pass, &[Send { plane: 0, gain: Slope::UNITY }], &mut planes);
+    Resampler::new(simd, quality).mix(
+        &mut Wave(wave),
+        pass,
+        &[Send { plane: 0, gain: Slope::UNITY }],
+        &mut planes,
+    );
     assert!(planes[0].0[frames..].iter().all(|&sample| sample == 0.0), "wrote past the pass");
     planes[0].0[..frames].iter().map(|&sample| f64::from(sample)).collect()
 }
@@ -47,16 +52,20 @@ fn filtered(fir: &Fir, wave: impl Fn(i64) -> f64, frame: i64) -> f64 {
 }
 
 /// One output frame, straight from the definition.
-fn interpolated(fir: &Fir, position: f64) -> f64 {
+fn interpolated<const PAIRS: usize, const TERMS: usize>(
+    weights: Weights<PAIRS, TERMS>,
+    wave: impl Fn(i64) -> f64,
+    position: f64,
+) -> f64 {
     let (frame, offset) = (position.floor() as i64, position - position.floor() - 0.5);
     let weight = |pair: usize, offset: f64| -> f64 {
-        WEIGHTS.iter().zip(0..).map(|(weights, power)| f64::from(weights[pair]) * offset.powi(power)).sum()
+        weights.iter().zip(0..).map(|(weights, power)| f64::from(weights[pair]) * offset.powi(power)).sum()
     };
     let pair = |pair: usize| {
-        weight(pair, offset) * filtered(fir, noise, frame + 1 + pair as i64)
-            + weight(pair, -offset) * filtered(fir, noise, frame - pair as i64)
+        weight(pair, offset) * wave(frame + 1 + pair as i64)
+            + weight(pair, -offset) * wave(frame - pair as i64)
     };
-    (0..3).map(pair).sum()
+    (0..PAIRS).map(pair).sum()
 }
 
 #[test]
@@ -69,12 +78,15 @@ fn every_level_interpolates_as_the_scalar_reference_does() {
             playhead.glide(random.i64(ONE / 16..=2 * ONE), frames as u64);
         }
         let fir = FILTERS.for_step(playhead.step + playhead.acceleration.max(0) * frames as i64);
-        let expected: Vec<f64> = (0..frames as u64)
-            .map(|frame| interpolated(fir, playhead.at(frame).position as f64 / ONE as f64))
-            .collect();
+        let positions = || (0..frames as u64).map(|frame| playhead.at(frame).position as f64 / ONE as f64);
+        let high: Vec<f64> =
+            positions().map(|at| interpolated(STEEP, |frame| filtered(fir, noise, frame), at)).collect();
+        let fast: Vec<f64> = positions().map(|at| interpolated(FLAT, noise, at)).collect();
         for simd in Simd::available() {
-            let error = error_db(&run(simd, noise, playhead, frames, None), &expected);
-            assert!(error < -110.0, "{simd}, {playhead:?}: {error} dB");
+            for (quality, expected) in [(Quality::High, &high), (Quality::Fast, &fast)] {
+                let error = error_db(&run((simd, quality), noise, playhead, frames, None), expected);
+                assert!(error < -110.0, "{simd}, {quality:?}, {playhead:?}: {error} dB");
+            }
         }
     }
 }
@@ -99,7 +111,7 @@ fn every_level_filters_as_a_textbook_biquad_does() {
             for frames in [1, 256, 17, 3, 250, 64, 255, 256, 256, 100] {
                 let playhead = Playhead::new((actual.len() as i128) << 32, 0, ONE);
                 actual.extend(run(
-                    simd,
+                    (simd, Quality::High),
                     input,
                     playhead,
                     frames,
@@ -121,9 +133,9 @@ fn a_low_tone_keeps_its_level_and_phase_on_every_path() {
         let tone = |position: f64| (TAU * per_frame * position).sin();
         let expected: Vec<f64> =
             (0..256).map(|frame| tone(playhead.at(frame).position as f64 / ONE as f64)).collect();
-        for simd in Simd::available() {
-            let error = error_db(&run(simd, |frame| tone(frame as f64), playhead, 256, None), &expected);
-            assert!(error < -66.0, "{simd}, step {}: {error} dB", step as f64 / ONE as f64);
+        for way in Simd::available().flat_map(|simd| [(simd, Quality::High), (simd, Quality::Fast)]) {
+            let error = error_db(&run(way, |frame| tone(frame as f64), playhead, 256, None), &expected);
+            assert!(error < -66.0, "{way:?}, step {}: {error} dB", step as f64 / ONE as f64);
         }
         step = if step == MAX_STEP { i64::MAX } else { (step + step / 12).min(MAX_STEP) };
     }
@@ -136,8 +148,8 @@ fn the_resampler_looks_no_further_than_its_reach() {
         let near = -reach(step)..=playhead.at(99).source_frame() + reach(step);
         let fenced = |frame| if near.contains(&frame) { noise(frame) } else { 1e6 };
         assert_eq!(
-            run(Simd::default(), fenced, playhead, 100, None),
-            run(Simd::default(), noise, playhead, 100, None)
+            run(Default::default(), fenced, playhead, 100, None),
+            run(Default::default(), noise, playhead, 100, None)
         );
     }
 }

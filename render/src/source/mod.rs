@@ -5,22 +5,28 @@
 
 mod generated;
 mod samples;
+mod storage;
 mod stream;
+
+use std::ops::Range;
 
 use basedrop::{Owned, Shared};
 
 pub use generated::Generator;
 pub use samples::{Loop, Samples};
+pub use storage::round_lossy;
 pub use stream::{StreamReader, StreamWriter, generated, stream};
 
-use crate::MAX_CHANNELS;
-use crate::dsp::Timeline;
+use crate::dsp::{Timeline, Upcoming};
+use crate::{MAX_CHANNELS, REACH_LIMIT, Simd};
+use samples::Unrolled;
+use storage::Storage;
 
 /// A wave that starts or ends below this, -40 dB, needs no help not to click.
 const NEAR_ZERO: f32 = 0.01;
 
 enum Frames {
-    Resident(Shared<Samples>, Option<Loop>),
+    Resident(Unrolled),
     Streamed(Owned<StreamReader>),
 }
 
@@ -39,7 +45,7 @@ pub struct Source {
 impl Source {
     /// Plays samples in memory. The loop must lie inside them.
     pub fn resident(samples: Shared<Samples>, sample_rate: u32, repeat: Option<Loop>) -> Self {
-        Self::new(samples.channels(), sample_rate, Frames::Resident(samples, repeat))
+        Self::new(samples.channels(), sample_rate, Frames::Resident(Unrolled::new(samples, repeat)))
     }
 
     /// Plays what a decoder sends. Looping is the decoder's job.
@@ -70,7 +76,7 @@ impl Source {
     pub(crate) fn open_as_follower(&mut self) {
         for channel in 0..self.channels() {
             let mut opening = [0.0; 9];
-            self.copy(channel, 0, &mut opening);
+            self.copy(Simd::BASELINE, channel, 0, &mut opening);
             let steepest = opening.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
             let last = self.run_in[channel];
             let from =
@@ -88,8 +94,7 @@ impl Source {
     #[inline]
     fn end(&self) -> Option<i64> {
         match &self.frames {
-            Frames::Resident(samples, None) => Some(samples.frames() as i64),
-            Frames::Resident(_, Some(_)) => None,
+            Frames::Resident(clip) => clip.repeat.is_none().then(|| clip.samples.frames() as i64),
             Frames::Streamed(reader) => reader.end(),
         }
     }
@@ -100,45 +105,62 @@ impl Source {
         self.end().is_some_and(|end| frame >= end + i64::from(self.run_out))
     }
 
-    /// Lets go of what lies before `first`, and says whether all before `end` can be read.
+    /// Lets go of what is out of reach from `position`, and says whether all before `end` can be read.
     #[inline]
-    pub(crate) fn prepare(&mut self, first: i64, end: i64) -> bool {
+    pub(crate) fn prepare(&mut self, position: i64, end: i64) -> bool {
         match &mut self.frames {
-            Frames::Resident(..) => true,
-            Frames::Streamed(reader) => reader.prepare(first, end),
+            Frames::Resident(clip) => {
+                clip.move_to(position.max(0) as u64);
+                true
+            }
+            Frames::Streamed(reader) => reader.prepare(position - REACH_LIMIT, end),
         }
     }
 
     pub(crate) fn sample(&mut self, channel: usize, frame: i64) -> f32 {
-        self.window(channel, frame, &mut [0.0])[0]
+        self.window(Simd::BASELINE, channel, frame, &mut [0.0])[0]
     }
 
     pub(crate) fn starts_near_zero(&mut self) -> bool {
         (0..self.channels()).all(|channel| self.sample(channel, 0).abs() < NEAR_ZERO)
     }
 
-    /// The frames from `first` on, if they lie side by side in memory.
+    /// Where the frames from `first` on are, if they are in a clip.
     #[inline]
-    pub(crate) fn run(&self, channel: usize, first: i64) -> &[f32] {
-        match (&self.frames, u64::try_from(first)) {
-            (Frames::Resident(samples, repeat), Ok(first)) => samples.run(channel, first, *repeat),
-            _ => &[],
+    pub(crate) fn upcoming(&self, channel: usize, first: i64) -> Upcoming {
+        match &self.frames {
+            Frames::Resident(clip) => {
+                clip.samples.storage.upcoming(clip.run(channel, first.max(0) as u64).start)
+            }
+            Frames::Streamed(_) => Upcoming::NOTHING,
         }
     }
 
-    #[cold]
-    fn gather(&mut self, channel: usize, first: i64, out: &mut [f32]) {
+    /// Where `count` frames are, if a clip has them side by side and nothing is to be added to them.
+    #[inline]
+    fn run(&self, channel: usize, first: i64, count: usize) -> Option<(&Storage, Range<usize>)> {
+        let is_opening = self.follows && first < self.run_out.into();
+        let (Frames::Resident(clip), Ok(first), false) = (&self.frames, u64::try_from(first), is_opening)
+        else {
+            return None;
+        };
+        let run = clip.run(channel, first);
+        (run.len() >= count).then(|| (&clip.samples.storage, run.start..run.start + count))
+    }
+
+    #[inline(never)]
+    fn gather(&mut self, simd: Simd, channel: usize, first: i64, out: &mut [f32]) {
         out.fill(0.0);
         let silence = usize::try_from(-first).unwrap_or(0).min(out.len());
         let (first, out) = (first.max(0), &mut out[silence..]);
-        self.copy(channel, first, out);
+        self.copy(simd, channel, first, out);
 
         if self.follows {
             self.add_slope(-self.run_in[channel], 0, first, out);
         }
-        if let Some(end) = self.end().filter(|&end| end > 0) {
+        if let Some(end) = self.end().filter(|&end| end > 0 && end < first + out.len() as i64) {
             let mut last = [0.0];
-            self.copy(channel, end - 1, &mut last);
+            self.copy(simd, channel, end - 1, &mut last);
             if last[0].abs() >= NEAR_ZERO {
                 self.add_slope(last[0], end, first, out);
             }
@@ -154,32 +176,49 @@ impl Source {
     }
 
     /// Leaves `out` alone where there are no frames.
-    fn copy(&mut self, channel: usize, first: i64, out: &mut [f32]) {
-        if let Frames::Streamed(reader) = &mut self.frames {
-            return reader.copy(channel, first, out);
-        }
-        let mut done = 0;
-        while done < out.len() {
-            let run = self.run(channel, first + done as i64);
-            let count = run.len().min(out.len() - done);
-            if count == 0 {
-                break;
-            }
-            out[done..done + count].copy_from_slice(&run[..count]);
-            done += count;
+    fn copy(&mut self, simd: Simd, channel: usize, first: i64, out: &mut [f32]) {
+        match &mut self.frames {
+            Frames::Resident(clip) => clip.copy(simd, channel, first as u64, out),
+            Frames::Streamed(reader) => reader.copy(channel, first, out),
         }
     }
 }
 
 impl Timeline for Source {
-    #[inline]
-    fn window<'a>(&'a mut self, channel: usize, first: i64, scratch: &'a mut [f32]) -> &'a [f32] {
-        let is_opening = self.follows && first < self.run_out.into();
-        if !is_opening && self.run(channel, first).len() >= scratch.len() {
-            return &self.run(channel, first)[..scratch.len()];
+    #[inline(always)]
+    fn window<'a>(&'a mut self, simd: Simd, channel: usize, first: i64, scratch: &'a mut [f32]) -> &'a [f32] {
+        if self.run(channel, first, scratch.len()).is_none() {
+            self.gather(simd, channel, first, scratch);
+        } else if let Some((storage, run)) = self.run(channel, first, scratch.len()) {
+            match storage.in_place(run.clone()) {
+                Some(samples) => return samples,
+                None => storage.unpack(simd, run.start, scratch),
+            }
         }
-        self.gather(channel, first, scratch);
         scratch
+    }
+}
+
+/// Fills `out` from one channel of interleaved `samples`, as far as either goes.
+#[inline(always)]
+fn take_channel<T>(
+    samples: &[f32],
+    channels: usize,
+    channel: usize,
+    out: &mut [T],
+    convert: impl Fn(f32) -> T,
+) {
+    // Only a stride that is known becomes shuffles.
+    match channels {
+        1 => out.iter_mut().zip(samples).for_each(|(out, &sample)| *out = convert(sample)),
+        2 => out
+            .iter_mut()
+            .zip(samples.as_chunks().0)
+            .for_each(|(out, &[left, right])| *out = convert(if channel == 0 { left } else { right })),
+        _ => out
+            .iter_mut()
+            .zip(samples.chunks_exact(channels))
+            .for_each(|(out, frame)| *out = convert(frame[channel])),
     }
 }
 
@@ -194,7 +233,7 @@ mod tests {
 
     fn read(samples: &[f32], repeat: Option<Loop>, first: i64) -> Vec<f32> {
         let samples = Shared::new(&Collector::new().handle(), Samples::from_interleaved(samples, 1));
-        Source::resident(samples, RATE, repeat).window(0, first, &mut [f32::NAN; 9]).to_vec()
+        Source::resident(samples, RATE, repeat).window(Simd::default(), 0, first, &mut [f32::NAN; 9]).to_vec()
     }
 
     #[test]

@@ -1,5 +1,12 @@
 //! A clip in memory. Built by a loader, then only read, by any thread.
 
+use std::ops::Range;
+
+use basedrop::Shared;
+
+use super::storage::Storage;
+use crate::{MAX_CHANNELS, Simd};
+
 /// The frames that repeat. What comes before them is the intro.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Loop {
@@ -19,27 +26,27 @@ impl Loop {
 
 /// Decoded audio, one channel after another.
 pub struct Samples {
-    planes: Box<[f32]>,
+    pub(super) storage: Storage,
     frames: usize,
     channels: usize,
 }
 
 impl Samples {
-    /// Copies finite, interleaved samples of 1 to [`MAX_CHANNELS`](crate::MAX_CHANNELS) channels.
+    /// Copies finite, interleaved samples of 1 to [`MAX_CHANNELS`] channels. They take 2 bytes each if all are
+    /// 16-bit PCM or have been through [`round_lossy`](crate::round_lossy), and otherwise 4.
     pub fn from_interleaved(samples: &[f32], channels: usize) -> Self {
-        let frames = samples.len() / channels;
-        let mut planes = Vec::with_capacity(frames * channels);
-        for channel in 0..channels {
-            planes.extend(samples.chunks_exact(channels).map(|frame| frame[channel]));
-        }
-        Self { planes: planes.into(), frames, channels }
+        Self { storage: Storage::new(samples, channels), frames: samples.len() / channels, channels }
     }
 
     /// The last sample of each channel, or silence if there is none.
-    pub fn last_frame(&self) -> [f32; crate::MAX_CHANNELS] {
-        let mut frame = [0.0; crate::MAX_CHANNELS];
-        for (sample, plane) in frame.iter_mut().zip(self.planes.chunks_exact(self.frames.max(1))) {
-            *sample = plane[plane.len() - 1];
+    pub fn last_frame(&self) -> [f32; MAX_CHANNELS] {
+        let mut frame = [0.0; MAX_CHANNELS];
+        for channel in (0..self.channels).filter(|_| self.frames > 0) {
+            self.storage.unpack(
+                Simd::BASELINE,
+                (channel + 1) * self.frames - 1,
+                &mut frame[channel..=channel],
+            );
         }
         frame
     }
@@ -52,13 +59,51 @@ impl Samples {
     pub(super) fn channels(&self) -> usize {
         self.channels
     }
+}
 
-    /// From `frame` of the unrolled timeline up to the next seam or the end.
+/// A clip with its loop unrolled.
+pub(super) struct Unrolled {
+    pub samples: Shared<Samples>,
+    pub repeat: Option<Loop>,
+    /// The length of the laps that were over at the latest block, which saves dividing.
+    laps: u64,
+}
+
+impl Unrolled {
+    pub fn new(samples: Shared<Samples>, repeat: Option<Loop>) -> Self {
+        Self { samples, repeat, laps: 0 }
+    }
+
+    /// Says that reads will be near `frame`.
     #[inline]
-    pub(super) fn run(&self, channel: usize, frame: u64, repeat: Option<Loop>) -> &[f32] {
-        let (first, end) =
-            repeat.map_or((frame, self.frames as u64), |repeat| (repeat.fold(frame), repeat.end));
-        let plane = channel * self.frames;
-        self.planes.get(plane + first.min(end) as usize..plane + end as usize).unwrap_or_default()
+    pub fn move_to(&mut self, frame: u64) {
+        self.laps = frame - self.fold(frame);
+    }
+
+    #[inline]
+    fn fold(&self, frame: u64) -> u64 {
+        let (Some(repeat), in_lap) = (self.repeat, frame.wrapping_sub(self.laps)) else { return frame };
+        if (repeat.start..repeat.end).contains(&in_lap) { in_lap } else { repeat.fold(frame) }
+    }
+
+    /// Where the storage has a channel, from `frame` up to the next seam or the end.
+    #[inline]
+    pub fn run(&self, channel: usize, frame: u64) -> Range<usize> {
+        let end = self.repeat.map_or(self.samples.frames as u64, |repeat| repeat.end);
+        let plane = channel * self.samples.frames;
+        plane + self.fold(frame).min(end) as usize..plane + end as usize
+    }
+
+    /// Leaves `out` alone where there are no frames.
+    pub fn copy(&self, simd: Simd, channel: usize, mut first: u64, mut out: &mut [f32]) {
+        loop {
+            let run = self.run(channel, first);
+            let Some(part) = out.split_off_mut(..run.len().min(out.len())).filter(|part| !part.is_empty())
+            else {
+                return;
+            };
+            self.samples.storage.unpack(simd, run.start, part);
+            first += part.len() as u64;
+        }
     }
 }

@@ -108,9 +108,10 @@ impl StreamReader {
         for part in [front, back] {
             let skipped = usize::try_from(first - part_first).unwrap_or(0);
             let missing = usize::try_from(part_first - first).unwrap_or(0);
-            let frames = part.chunks_exact(self.channels).skip(skipped);
-            for (sample, frame) in out.iter_mut().skip(missing).zip(frames) {
-                *sample = frame[channel];
+            if let Some((frames, out)) =
+                part.get(skipped.saturating_mul(self.channels)..).zip(out.get_mut(missing..))
+            {
+                super::take_channel(frames, self.channels, channel, out, |sample| sample);
             }
             part_first += (part.len() / self.channels) as i64;
         }
