@@ -1,5 +1,6 @@
 //! Measures game-audio engines on the same scenes and prints Markdown tables. See README.md.
 
+mod game;
 mod measure;
 mod peers;
 mod probe;
@@ -8,7 +9,7 @@ mod scene;
 use std::{env, process::ExitCode};
 
 const USAGE: &str =
-    "usage: peers <ratios|headphones|reverb|check|speed|quality|churn> [part of a peer's name]...";
+    "usage: peers <ratios|wide|headphones|reverb|check|speed|quality|churn> [part of a peer's name]...";
 
 fn main() -> ExitCode {
     // Keeps OpenAL from probing the machine's sound servers when it loads.
@@ -19,6 +20,7 @@ fn main() -> ExitCode {
     let command = args.next();
     let measure = match command.as_deref() {
         Some("ratios") => measure::ratios::run,
+        Some("wide") => measure::wide::run,
         Some("headphones") => measure::headphones::run,
         Some("reverb") => measure::reverb::run,
         Some("check") => measure::check::run,
@@ -32,7 +34,9 @@ fn main() -> ExitCode {
     };
     let wanted: Vec<String> = args.collect();
     let mut peers = peers::all();
-    peers.retain(|peer| !peer.is_binaural || matches!(command.as_deref(), Some("ratios" | "headphones")));
+    peers.retain(|peer| {
+        !peer.is_binaural || matches!(command.as_deref(), Some("ratios" | "wide" | "headphones"))
+    });
     peers.retain(|peer| wanted.is_empty() || wanted.iter().any(|part| peer.name.contains(part)));
     if peers.is_empty() {
         eprintln!("no peer matches {wanted:?}");

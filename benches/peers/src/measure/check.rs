@@ -74,7 +74,7 @@ pub fn require(peer: &Peer, checks: impl IntoIterator<Item = Check>) -> Result<(
 }
 
 fn growths(peer: &Peer, workload: Workload, counts: &[usize]) -> String {
-    if !peer.supports(workload) {
+    if !(peer.supports)(&tone(workload)) {
         return "-".into();
     }
     counts
@@ -141,7 +141,11 @@ fn move_away(peer: &Peer) -> f64 {
 
 fn low_pass(peer: &Peer) -> f64 {
     let level = |workload| settled(&mut *peer.play(&Scene::sine(workload, 12_000.0, 1.0)))[0];
-    if peer.has_low_pass { level(Workload::Filtered) / level(Workload::Spatial) } else { f64::NAN }
+    if (peer.supports)(&tone(Workload::Filtered)) {
+        level(Workload::Filtered) / level(Workload::Spatial)
+    } else {
+        f64::NAN
+    }
 }
 
 fn looping(peer: &Peer) -> f64 {

@@ -83,7 +83,7 @@ impl<'a> Runner<'a> {
 
 fn render_tick(engine: &mut dyn Engine, mut calls: HeapCalls) -> HeapCalls {
     let mut out = [0.0; 2 * BLOCK];
-    for _ in 0..BLOCKS_PER_TICK {
+    for _ in 0..TICK / BLOCK {
         calls.count(|| engine.render(&mut out));
     }
     calls

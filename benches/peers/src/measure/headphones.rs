@@ -22,8 +22,10 @@ pub fn measure(peers: &[Peer]) -> Result<Value, String> {
     };
     let (panned, ours) = (index_of(belfry::DEFAULT)?, index_of(belfry::HEADPHONES)?);
     let delays = verify(&peers)?;
-    let costs =
-        speed::costs(peers.iter().map(|&peer| (peer, Scene::noise(Workload::Spatial, TARGET_VOICES))));
+    let costs = speed::costs(
+        super::rounds(),
+        peers.iter().map(|&peer| (peer, Scene::noise(Workload::Spatial, TARGET_VOICES))),
+    );
 
     let columns =
         ["median ns/voice-frame", "over Belfry panned", "over Belfry headphones", "far ear's delay, ms"];

@@ -1,5 +1,6 @@
 //! The measurements, one per subcommand.
 
+mod chart;
 pub mod check;
 pub mod churn;
 pub mod headphones;
@@ -7,6 +8,7 @@ pub mod quality;
 pub mod ratios;
 pub mod reverb;
 pub mod speed;
+pub mod wide;
 
 use std::env;
 

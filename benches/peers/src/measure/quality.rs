@@ -7,6 +7,8 @@ use crate::peers::Peer;
 use crate::probe::minimum;
 use crate::scene::{RATE, Scene, Workload};
 
+/// What counts as equal quality: this SINAD, in dB, for every tone up to 15 kHz.
+pub const CLEAN: f64 = 70.0;
 const PITCH: f32 = 1.03;
 const TONES_HZ: [f64; 4] = [1_000.0, 5_000.0, 10_000.0, 15_000.0];
 /// Droop and alias levels are relative to this tone through the same engine.
@@ -38,8 +40,13 @@ pub fn run(peers: &[Peer]) -> Result<(), String> {
 
 /// The lowest SINAD of the tones, in dB.
 pub fn worst_sinad(peer: &Peer) -> f64 {
-    let fits = TONES_HZ.map(|hz| Fit::near(&play(peer, hz, PITCH), hz * f64::from(PITCH)));
-    minimum(fits.map(|fit| decibels(fit.signal / fit.residual)))
+    minimum(TONES_HZ.map(|hz| sinad(peer, hz)))
+}
+
+/// In dB.
+pub fn sinad(peer: &Peer, hz: f64) -> f64 {
+    let fit = Fit::near(&play(peer, hz, PITCH), hz * f64::from(PITCH));
+    decibels(fit.signal / fit.residual)
 }
 
 /// 32768 frames of the left channel, after any fade-in and before the loop point.
@@ -76,8 +83,13 @@ impl Fit {
 
     fn at(samples: &[f64], hz: f64) -> Self {
         let step = TAU * hz / f64::from(RATE);
+        // Turning a phasor is many times quicker than a sine for each frame, and drifts by under 1e-11.
+        let (turn_sin, turn_cos) = step.sin_cos();
+        let turn = |&(sin, cos): &(f64, f64)| {
+            Some((sin * turn_cos + cos * turn_sin, cos * turn_cos - sin * turn_sin))
+        };
         let basis: Vec<(f64, f64)> =
-            (0..samples.len()).map(|frame| (step * frame as f64).sin_cos()).collect();
+            std::iter::successors(Some((0.0, 1.0)), turn).take(samples.len()).collect();
         let [mut ss, mut cc, mut sc, mut xs, mut xc] = [0.0; 5];
         for (x, (sin, cos)) in samples.iter().zip(&basis) {
             ss += sin * sin;

@@ -7,12 +7,12 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{TARGET_VOICES, check, headphones, print_header, print_row, quality, reverb, speed};
+use super::quality::CLEAN;
+use super::{TARGET_VOICES, chart, check, headphones, print_header, print_row, quality, reverb, speed};
 use crate::peers::{Peer, belfry};
 use crate::scene::Workload;
 
-/// What counts as equal quality: this SINAD, in dB, for every tone up to 15 kHz.
-const CLEAN: f64 = 70.0;
+const CHART: &str = "target/peers.svg";
 const REPORT: &str = "target/peers.json";
 
 #[derive(Clone, Copy)]
@@ -28,32 +28,23 @@ struct Row {
     rivals: Rivals,
     /// The ratio to aim at for each of [`Workload::ALL`].
     targets: [f64; Workload::ALL.len()],
-    /// A ratio under this fails the run, on any workload but `Bent`.
-    floor: f64,
 }
 
-const ROWS: [Row; 3] = [
-    Row {
-        name: "equal",
-        belfry: belfry::DEFAULT,
-        rivals: Rivals::Clean,
-        targets: [4.0, 5.0, 5.0, 5.0, 3.0],
-        floor: 3.0,
-    },
+const ROWS: [Row; 4] = [
+    Row { name: "equal", belfry: belfry::DEFAULT, rivals: Rivals::Clean, targets: [4.0, 5.0, 5.0, 5.0, 3.0] },
     Row {
         name: "any",
         belfry: belfry::DEFAULT,
         rivals: Rivals::Interpolating,
         targets: [4.0, 1.5, 1.5, 3.0, 1.0],
-        floor: 1.0,
     },
     Row {
-        name: "avx2",
-        belfry: belfry::AVX2,
-        rivals: Rivals::Clean,
-        targets: [4.0, 3.0, 3.0, 3.0, 2.0],
-        floor: 3.0,
+        name: "fast",
+        belfry: belfry::FAST,
+        rivals: Rivals::Interpolating,
+        targets: [4.0, 3.0, 3.0, 4.0, 2.0],
     },
+    Row { name: "avx2", belfry: belfry::AVX2, rivals: Rivals::Clean, targets: [4.0, 3.0, 3.0, 3.0, 2.0] },
 ];
 
 /// A row's result on one workload.
@@ -68,12 +59,16 @@ struct Cell<'a> {
 pub fn run(peers: &[Peer]) -> Result<(), String> {
     let panned: Vec<&Peer> = peers.iter().filter(|peer| !peer.is_binaural).collect();
     let (ours, theirs): (Vec<&Peer>, Vec<&Peer>) = panned.iter().partition(|peer| peer.is_belfry());
-    ours.iter().try_for_each(|peer| verify(peer))?;
-    let is_nearest = |name: &str| name.ends_with("nearest") || name.ends_with("point");
+    ours.iter().try_for_each(|peer| verify(peer, &theirs))?;
+    let sinads: Vec<(&str, f64)> =
+        panned.iter().map(|peer| (&*peer.name, quality::worst_sinad(peer))).collect();
     let interpolating: Vec<&str> =
-        theirs.iter().map(|peer| &*peer.name).filter(|name| !is_nearest(name)).collect();
-    let clean: Vec<&str> =
-        theirs.iter().filter(|peer| quality::worst_sinad(peer) >= CLEAN).map(|peer| &*peer.name).collect();
+        theirs.iter().filter(|peer| peer.interpolates()).map(|peer| &*peer.name).collect();
+    let clean: Vec<&str> = sinads
+        .iter()
+        .filter(|(name, sinad)| *sinad >= CLEAN && interpolating.contains(name))
+        .map(|(name, _)| *name)
+        .collect();
     let costs = Workload::ALL.map(|workload| speed::measure(panned.iter().copied(), workload, TARGET_VOICES));
 
     let mut cells = Vec::new();
@@ -94,6 +89,7 @@ pub fn run(peers: &[Peer]) -> Result<(), String> {
     for (costs, workload) in costs.iter().zip(Workload::ALL) {
         report["ns_per_voice_frame"][workload.name()] = costs.iter().copied().collect::<Value>();
     }
+    report["worst_sinad_db"] = sinads.iter().copied().collect();
     for cell in &cells {
         let (row, scene) = (cell.row.name, cell.workload.name());
         report[row][&scene] = cell.ratio.into();
@@ -104,13 +100,27 @@ pub fn run(peers: &[Peer]) -> Result<(), String> {
     print_table("Its time over Belfry's (target)", &cells, |cell| {
         format!("{:.2} ({})", cell.ratio, cell.target)
     });
+    chart::draw(CHART, &costs[Workload::Pitched as usize], &sinads)
+        .map_err(|error| format!("{CHART}: {error}"))?;
     fs::write(REPORT, format!("{report:#}\n")).map_err(|error| format!("{REPORT}: {error}"))?;
     judge(&cells)
 }
 
-fn verify(peer: &Peer) -> Result<(), String> {
+fn verify(peer: &Peer, rivals: &[&Peer]) -> Result<(), String> {
     check::verify(peer, TARGET_VOICES)?;
-    check::require(peer, [("the worst SINAD, in dB", quality::worst_sinad(peer), CLEAN..=f64::INFINITY)])
+    if peer.name != belfry::FAST {
+        return check::require(
+            peer,
+            [("the worst SINAD, in dB", quality::worst_sinad(peer), CLEAN..=f64::INFINITY)],
+        );
+    }
+    let kira =
+        rivals.iter().find(|rival| rival.name.starts_with("kira")).ok_or("kira is not among the peers")?;
+    let margin = |hz| quality::sinad(peer, hz) - quality::sinad(kira, hz);
+    check::require(
+        peer,
+        [10_000.0, 15_000.0].map(|hz| ("the SINAD over kira's, in dB", margin(hz), 0.0..=f64::INFINITY)),
+    )
 }
 
 fn fastest<'a>(costs: &[(&'a str, f64)], among: &[&str]) -> Option<(&'a str, f64)> {
@@ -124,16 +134,22 @@ fn print_table(title: &str, cells: &[Cell], text: impl Fn(&Cell) -> String) {
     }
 }
 
-/// Prints the ratio that is worst against its target, and fails if any is under its floor.
+/// Prints the ratio that is worst against its target, and fails if it is under it.
 fn judge(cells: &[Cell]) -> Result<(), String> {
-    let describe =
-        |cell: &Cell| format!("{} on {} is {:.2}", cell.row.name, cell.workload.name(), cell.ratio);
+    // Without AVX-512 only the AVX2 row has targets.
+    let counts = |cell: &&Cell| cell.row.belfry == belfry::AVX2 || ::belfry::Simd::named("avx512").is_some();
     let margin = |cell: &Cell| cell.ratio / cell.target;
-    let worst =
-        cells.iter().min_by(|a, b| margin(a).total_cmp(&margin(b))).ok_or("Belfry is not among the peers")?;
-    println!("\nWorst: {} against a target of {}.", describe(worst), worst.target);
-    match cells.iter().find(|cell| cell.workload != Workload::Bent && cell.ratio < cell.row.floor) {
-        Some(cell) => Err(format!("{}, under its floor of {}", describe(cell), cell.row.floor)),
-        None => Ok(()),
+    let worst = cells
+        .iter()
+        .filter(counts)
+        .min_by(|a, b| margin(a).total_cmp(&margin(b)))
+        .ok_or("no row applies to this processor and these peers")?;
+    let Cell { row, workload, ratio, target, .. } = worst;
+    let verdict =
+        format!("Worst: {} on {} is {ratio:.2}, against a target of {target}.", row.name, workload.name());
+    if ratio < target {
+        return Err(verdict);
     }
+    println!("\n{verdict}");
+    Ok(())
 }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{check, decibels, power, print_header, print_row, record, speed};
 use crate::peers::{Peer, belfry};
-use crate::scene::{BLOCK, RATE, Scene, Workload};
+use crate::scene::{BLOCK, Effect, RATE, Scene, Workload};
 
 const TENTH_OF_A_SECOND: usize = (RATE as usize / 10).div_ceil(BLOCK);
 
@@ -19,7 +19,10 @@ pub fn measure(peers: &[Peer]) -> Result<Value, String> {
     let ours =
         peers.iter().position(|peer| peer.name == belfry::DEFAULT).ok_or("Belfry is not among the peers")?;
     let tails = peers.iter().map(|peer| verify(peer)).collect::<Result<Vec<f64>, _>>()?;
-    let costs = speed::costs(peers.iter().flat_map(|&peer| [(peer, scene(true)), (peer, scene(false))]));
+    let costs = speed::costs(
+        super::rounds(),
+        peers.iter().flat_map(|&peer| [(peer, scene(true)), (peer, scene(false))]),
+    );
     let costs: Vec<(f64, f64)> = costs.chunks(2).map(|pair| (pair[0] - pair[1], pair[1])).collect();
 
     let columns = ["median ns/stereo frame", "over Belfry", "the scene without it", "tail after 0.1 s, dB"];
@@ -37,7 +40,7 @@ pub fn measure(peers: &[Peer]) -> Result<Value, String> {
 }
 
 fn scene(reverb: bool) -> Scene {
-    Scene { reverb, ..Scene::noise(Workload::Flat, 1) }
+    Scene { effect: reverb.then_some(Effect::Reverb), buses: 1, ..Scene::noise(Workload::Flat, 1) }
 }
 
 /// Fails unless both sides have a tail that dies away, and only with the reverb. Returns its level in dB.

@@ -9,7 +9,9 @@ mod openal;
 mod rodio;
 mod soloud;
 
-use crate::scene::{Block, Position, Scene, Voice, Workload};
+use std::path::PathBuf;
+
+use crate::scene::{Position, Scene, Voice};
 
 /// An engine opened for one scene, with its clips loaded and nothing playing.
 ///
@@ -19,9 +21,17 @@ pub trait Engine {
     fn start(&mut self, slot: usize, voice: &Voice);
     fn stop(&mut self, slot: usize);
     fn set_position(&mut self, slot: usize, position: Position);
+    /// For engines that can play a scene that [sweeps](Scene::sweeps).
+    fn sweep(&mut self, _slot: usize, _pitch: f32, _cutoff: f32) {
+        unreachable!("this engine was not offered a scene that sweeps");
+    }
+    /// For engines that can play a [streamed](Scene::streamed) scene. The files take the place of its clips.
+    fn load(&mut self, _files: &[PathBuf], _streamed: bool) {
+        unreachable!("this engine was not offered files");
+    }
     /// Ends a batch of control calls, for engines that batch them.
     fn commit(&mut self) {}
-    fn render(&mut self, out: &mut Block);
+    fn render(&mut self, out: &mut [f32]);
 }
 
 type Open = Box<dyn Fn(&Scene) -> Box<dyn Engine>>;
@@ -30,7 +40,8 @@ type Open = Box<dyn Fn(&Scene) -> Box<dyn Engine>>;
 pub struct Peer {
     pub name: String,
     pub max_voices: usize,
-    pub has_low_pass: bool,
+    /// Whether its adapter can play a scene.
+    pub supports: fn(&Scene) -> bool,
     /// The name of its reverb. Of an engine's resampler settings, only the default has one.
     pub reverb: Option<String>,
     /// Whether it renders for headphones instead of panning.
@@ -45,7 +56,7 @@ impl Peer {
         Self {
             name: name.into(),
             max_voices: usize::MAX,
-            has_low_pass: true,
+            supports: |scene| scene.is_basic() && scene.effect.is_none(),
             reverb: None,
             is_binaural: false,
             is_rust: true,
@@ -61,8 +72,9 @@ impl Peer {
         self.name.starts_with("belfry")
     }
 
-    pub fn supports(&self, workload: Workload) -> bool {
-        self.has_low_pass || workload != Workload::Filtered
+    /// Whether it is at any setting but nearest-sample.
+    pub fn interpolates(&self) -> bool {
+        !self.name.ends_with("nearest") && !self.name.ends_with("point")
     }
 
     /// Opens the engine and starts all of the scene's voices.

@@ -14,7 +14,7 @@ use std::{env, fs, mem, process};
 use super::OpenAl;
 use super::api::*;
 use crate::peers::Peer;
-use crate::scene::{Scene, Workload};
+use crate::scene::{Effect, Scene, Workload};
 
 /// For each library, one peer for each resampler, and one for each HRTF mode with the default resampler.
 pub fn peers() -> Vec<Peer> {
@@ -62,6 +62,11 @@ impl Library {
             let name = format!("openal {version} {name}{}", if is_default { " (default)" } else { "" });
             Peer {
                 is_rust: false,
+                supports: |scene| {
+                    !scene.streamed
+                        && (scene.effect.is_none()
+                            || (scene.effect, scene.buses) == (Some(Effect::Reverb), 1))
+                },
                 reverb: is_default.then(|| format!("openal {version} efx")),
                 ..Peer::new(name, move |scene| OpenAl::open(api, scene, resampler, false))
             }
