@@ -181,10 +181,16 @@ fn verified(peer: &Peer, scene: &Scene) -> Game {
         game.lap();
         plain.iter_mut().for_each(|plain| _ = plain.lap());
         game.output.iter().any(|&sample| sample != 0.0)
-            && plain.as_ref().is_none_or(|plain| plain.output != game.output)
+            && plain.as_ref().is_none_or(|plain| is_reshaped(&plain.output, &game.output))
     });
     assert!(is_heard, "{} does not play what it is to be timed on", peer.name);
     game
+}
+
+/// Whether over -60 dB of `changed` is not `plain` at some gain, which rounding or a doubled path would give.
+fn is_reshaped(plain: &[f32], changed: &[f32]) -> bool {
+    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum::<f64>();
+    dot(plain, changed).powi(2) < (1.0 - 1e-6) * dot(plain, plain) * dot(changed, changed)
 }
 
 /// Loads the files, plays the first, and renders until that is heard.
