@@ -5,7 +5,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
-use belfry_render::{Block, Effect, Format, MAX_BLOCK, Parameter, Plane, Simd, Sweep};
+use belfry_render::{Block, Effect, Format, MAX_BLOCK, Parameter, Plane, Simd, Sweep, prefetch};
 use fearless_simd::dispatch;
 
 use crate::filter::{Filter, HIGHEST};
@@ -15,6 +15,9 @@ const LONGEST_SECONDS: f32 = 2.0;
 const CROSSFADE_SECONDS: f32 = 0.03;
 /// The cutoff at full damping.
 const DULLEST: f32 = 500.0;
+
+/// In samples.
+const CACHE_LINE: usize = 16;
 
 /// Repeats its input after `time`, each echo quieter and duller than the last.
 pub struct Delay {
@@ -52,6 +55,13 @@ impl Line {
         let (head, tail) = output.split_at_mut(output.len().min(self.ring.len() - start));
         head.copy_from_slice(&self.ring[start..][..head.len()]);
         tail.copy_from_slice(&self.ring[..tail.len()]);
+    }
+
+    /// Asks the cache for the `frames` frames that begin `delay` frames ago.
+    #[inline(always)]
+    fn fetch(&self, delay: usize, frames: usize) {
+        let start = self.next.checked_sub(delay).unwrap_or(self.next + self.ring.len() - delay);
+        self.ring[start..].iter().take(frames).step_by(CACHE_LINE).for_each(|sample| prefetch(sample));
     }
 
     fn write(&mut self, input: &[f32]) {
@@ -118,15 +128,22 @@ impl Delay {
             let share = if channel <= other { 0.5 } else { 0.0 };
             let (input, other_input) = (&channels[channel].0[span.clone()], &channels[other].0[span.clone()]);
             let (echo, other_echo) = (&self.echoes[channel].0[..frames], &self.echoes[other].0[..frames]);
-            for frame in 0..frames {
-                let at = progress(frame, frames);
-                let straight = input[frame] + feedback.linear(at) * echo[frame];
-                let bounced =
-                    share * (input[frame] + other_input[frame]) + feedback.linear(at) * other_echo[frame];
-                let sample = straight + (bounced - straight) * ping_pong.linear(at);
-                recorded[frame] = if sample.abs() < INAUDIBLE { 0.0 } else { sample };
+            let audible = |sample: f32| if sample.abs() < INAUDIBLE { 0.0 } else { sample };
+            if feedback.is_steady() && ping_pong == Sweep::default() {
+                for frame in 0..frames {
+                    recorded[frame] = audible(input[frame] + feedback.to * echo[frame]);
+                }
+            } else {
+                for frame in 0..frames {
+                    let at = progress(frame, frames);
+                    let straight = input[frame] + feedback.linear(at) * echo[frame];
+                    let bounced =
+                        share * (input[frame] + other_input[frame]) + feedback.linear(at) * other_echo[frame];
+                    recorded[frame] = audible(straight + (bounced - straight) * ping_pong.linear(at));
+                }
             }
             line.write(recorded);
+            line.fetch(0, frames);
         }
     }
 
@@ -145,6 +162,7 @@ impl Delay {
             let parameters = &[cutoff, Sweep { from: FRAC_1_SQRT_2, to: FRAC_1_SQRT_2 }];
             self.damper.process(Block { frames, channels: &mut self.echoes, parameters, key: None });
             self.record(block.channels, span.clone(), part(feedback), part(ping_pong));
+            self.lines.iter().for_each(|line| line.fetch(self.frames(time.to), frames));
 
             let mix = part(mix);
             for (plane, echo) in block.channels.iter_mut().zip(&self.echoes) {

@@ -6,11 +6,11 @@
 use std::array::from_fn;
 use std::f32::consts::PI;
 
-use belfry_render::{Block, Effect, Format, MAX_BLOCK, Parameter, Plane, Simd, Sweep};
+use belfry_render::{Block, Effect, Format, MAX_BLOCK, Parameter, Plane, Simd, Sweep, load};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use crate::sweep::{Along, progress};
+use crate::sweep::Along;
 
 /// How many lines a frame is drawn with.
 const PARTS: usize = 3;
@@ -19,14 +19,34 @@ const TAPS: usize = 16;
 /// How many frames a filter remembers, and how late the two together make the output.
 const LATENCY: usize = TAPS - 1;
 
-/// A block, after the end of the one before and with room for a vector to run over.
-type History = [f32; LATENCY + MAX_BLOCK + 16];
+/// The decimator's taps are dealt into this many sums, which share their loads and are lined up last.
+const HANDS: usize = 4;
+
+/// The end of one block, and the next, which starts on a vector's boundary and has room to run over.
+#[derive(Clone)]
+#[repr(align(64))]
+struct History([f32; TAPS + MAX_BLOCK + 16]);
+
+impl History {
+    const SILENT: Self = Self([0.0; _]);
+
+    /// What a filter needs for `count` frames from `first`.
+    #[inline(always)]
+    fn window(&self, first: usize, count: usize) -> &[f32] {
+        &self.0[first + 1..][..LATENCY + count]
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, frames: usize) {
+        self.0.copy_within(frames..frames + TAPS, 0);
+    }
+}
 
 /// Drives its input into a soft or a hard clip. It delays the bus by 15 frames.
 pub struct Distortion {
     simd: Simd,
-    /// Find the input where each part of a frame ends. The last ends on the next frame, and needs none.
-    interpolators: [[f32; TAPS]; PARTS - 1],
+    /// Finds the input a third of the way through a frame. Backwards, it finds it at two thirds.
+    interpolator: [f32; TAPS],
     /// Weighs each part's means.
     decimator: [[f32; TAPS]; PARTS],
     channels: Vec<Channel>,
@@ -39,7 +59,7 @@ struct Channel {
 }
 
 impl Channel {
-    const SILENT: Self = Self { input: [0.0; _], means: [[0.0; _]; _] };
+    const SILENT: Self = Self { input: History::SILENT, means: [History::SILENT; _] };
 }
 
 /// A windowed low-pass at half the mix rate. Tap `n` is `n + first` frames from its middle, they sum to
@@ -57,80 +77,104 @@ fn design(first: f32, total: f32, response: impl Fn(f32) -> f32) -> [f32; TAPS] 
     taps.map(|tap| tap * total / sum)
 }
 
-/// Adds `input` through a filter to `output`.
-#[inline(always)]
-fn convolve<S: fearless_simd::Simd>(
-    simd: S,
-    taps: &[f32; TAPS],
-    input: &History,
-    output: &mut Plane,
-    frames: usize,
-) {
-    let width = S::f32s::LEN;
-    for first in (0..frames).step_by(width) {
-        let (input, output) = (&input[first..first + LATENCY + width], &mut output.0[first..first + width]);
-        let mut sum = S::f32s::from_slice(simd, output);
-        for (index, &tap) in taps.iter().enumerate() {
-            sum = S::f32s::from_slice(simd, &input[index..index + width]).mul_add(tap, sum);
-        }
-        sum.store_slice(output);
-    }
-}
-
 /// The mean of `x / sqrt(1 + x²)` from `a` to `b`.
 #[inline(always)]
-fn soft_mean(a: f32, b: f32) -> f32 {
-    (a + b) / ((1.0 + a * a).sqrt() + (1.0 + b * b).sqrt())
+fn soft_mean<S: fearless_simd::Simd>(a: S::f32s, b: S::f32s) -> S::f32s {
+    (a + b) / (a.mul_add(a, 1.0).sqrt() + b.mul_add(b, 1.0).sqrt())
 }
 
 /// The mean of `x` held to ±1, from `a` to `b`.
 #[inline(always)]
-fn hard_mean(a: f32, b: f32) -> f32 {
-    let (held_a, held_b) = (a.clamp(-1.0, 1.0), b.clamp(-1.0, 1.0));
-    let inside = (held_b - held_a) * (held_a + held_b) / 2.0;
-    let area = inside + ((b - held_b) * held_b - (a - held_a) * held_a);
-    let mean = area / (b - a);
-    if (b - a).abs() > 1e-6 { mean } else { (held_a + held_b) / 2.0 }
+fn hard_mean<S: fearless_simd::Simd>(a: S::f32s, b: S::f32s) -> S::f32s {
+    let (held_a, held_b) = (a.max(-1.0).min(1.0), b.max(-1.0).min(1.0));
+    let middle = (held_a + held_b) * 0.5;
+    let area = (held_b - held_a) * middle + ((b - held_b) * held_b - (a - held_a) * held_a);
+    (b - a).abs().simd_gt(1e-6).select(area / (b - a), middle)
 }
 
 impl Default for Distortion {
     fn default() -> Self {
         let time = |parts: f32| parts / PARTS as f32;
         let middle = (TAPS / 2) as f32;
-        let interpolator = |part| design(1.0 - middle - time(part as f32 + 1.0), 1.0, |_| 1.0);
+
         // Taking means dulls the treble, which the decimator makes good.
         let brighten = |angle: f32| (angle * time(0.5)).cos().recip();
         let decimator = |part| design(time(part as f32 + 0.5) - middle, time(1.0), brighten);
         Self {
             simd: Simd::default(),
-            interpolators: from_fn(interpolator),
+            interpolator: design(1.0 - middle - time(1.0), 1.0, |_| 1.0),
             decimator: from_fn(decimator),
             channels: Vec::new(),
         }
     }
 }
 
-/// The means of the clipped lines between `starts` and `ends`.
-#[inline(always)]
-fn clip(starts: &Plane, ends: &Plane, drives: &Plane, hardness: Sweep, means: &mut [f32]) {
-    let frames = means.len();
-    let lines = starts.0.iter().zip(&ends.0).zip(&drives.0).map(|((a, b), drive)| (a * drive, b * drive));
-    let lines = means.iter_mut().zip(lines);
-    match (hardness.from, hardness.to) {
-        (0.0, 0.0) => {
-            for (mean, (a, b)) in lines {
-                *mean = soft_mean(a, b);
+impl Channel {
+    /// Draws the lines through a block of the input, and finds their means once they are clipped.
+    #[inline(always)]
+    fn clip<S: fearless_simd::Simd>(
+        &mut self,
+        simd: S,
+        taps: [f32; TAPS],
+        drives: &Plane,
+        hardness: Sweep,
+        frames: usize,
+    ) {
+        let (width, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
+        for first in (0..frames).step_by(width) {
+            let (window, drive) = (self.input.window(first, width), load(simd, &drives.0, first));
+            // Odd and even taps have their own sums, so that none waits long.
+            let mut thirds = [[zero; 2]; 2];
+            for (index, &tap) in taps.iter().enumerate() {
+                let [one, two] = &mut thirds[index % 2];
+                *one = load(simd, window, index).mul_add(tap, *one);
+                *two = load(simd, window, LATENCY - index).mul_add(tap, *two);
+            }
+            let points = [
+                load(simd, window, LATENCY / 2) * drive,
+                (thirds[0][0] + thirds[1][0]) * drive,
+                (thirds[0][1] + thirds[1][1]) * drive,
+                load(simd, window, LATENCY / 2 + 1) * drive,
+            ];
+            let mut means = [zero; PARTS];
+            if (hardness.from, hardness.to) != (1.0, 1.0) {
+                for (part, mean) in means.iter_mut().enumerate() {
+                    *mean = soft_mean::<S>(points[part], points[part + 1]);
+                }
+            }
+            if (hardness.from, hardness.to) != (0.0, 0.0) {
+                let hardness = hardness.vector(simd, first, frames);
+                for (part, mean) in means.iter_mut().enumerate() {
+                    *mean += (hard_mean::<S>(points[part], points[part + 1]) - *mean) * hardness;
+                }
+            }
+            for (mean, history) in means.iter().zip(&mut self.means) {
+                mean.store_slice(&mut history.0[TAPS + first..][..width]);
             }
         }
-        (1.0, 1.0) => {
-            for (mean, (a, b)) in lines {
-                *mean = hard_mean(a, b);
-            }
-        }
-        _ => {
-            for (frame, (mean, (a, b))) in lines.enumerate() {
-                let shapes = Sweep { from: soft_mean(a, b), to: hard_mean(a, b) };
-                *mean = shapes.linear(hardness.linear(progress(frame, frames)));
+    }
+
+    /// Filters the means. A frame of the result is the sum, over each hand `n`, of what it has `n` frames on.
+    #[inline(always)]
+    fn decimate<S: fearless_simd::Simd>(
+        &self,
+        simd: S,
+        taps: &[[f32; TAPS]; PARTS],
+        hands: &mut [Plane; HANDS],
+        frames: usize,
+    ) {
+        let width = S::f32s::LEN;
+        for (part, (&taps, means)) in taps.iter().zip(&self.means).enumerate() {
+            for first in (0..frames.min(MAX_BLOCK) + HANDS - 1).step_by(width) {
+                let window = means.window(first, width);
+                for (hand, sums) in hands.iter_mut().enumerate() {
+                    let mut sum =
+                        if part == 0 { S::f32s::splat(simd, 0.0) } else { load(simd, &sums.0, first) };
+                    for round in 0..TAPS / HANDS {
+                        sum = load(simd, window, round * HANDS).mul_add(taps[round * HANDS + hand], sum);
+                    }
+                    sum.store_slice(&mut sums.0[first..][..width]);
+                }
             }
         }
     }
@@ -145,27 +189,25 @@ impl Distortion {
     ) {
         let &[drive_db, hardness, mix, output_db] = parameters else { return };
         let (drives, levels) = (drive_db.gains(frames), output_db.gains(frames));
-        let levels = &levels.0[..frames];
-        for (plane, Channel { input, means }) in channels.iter_mut().zip(&mut self.channels) {
-            input[LATENCY..][..frames].copy_from_slice(&plane.0[..frames]);
-            let mut points = [Plane::SILENT; PARTS + 1];
-            points[0].0[..frames].copy_from_slice(&input[LATENCY / 2..][..frames]);
-            points[PARTS].0[..frames].copy_from_slice(&input[LATENCY / 2 + 1..][..frames]);
-            for (taps, points) in self.interpolators.iter().zip(&mut points[1..]) {
-                convolve(simd, taps, input, points, frames);
+        let (width, mut hands) = (S::f32s::LEN, [Plane::SILENT; HANDS]);
+        for (plane, channel) in channels.iter_mut().zip(&mut self.channels) {
+            channel.input.0[TAPS..].copy_from_slice(&plane.0);
+            channel.clip(simd, self.interpolator, &drives, hardness, frames);
+            channel.decimate(simd, &self.decimator, &mut hands, frames);
+            for first in (0..frames).step_by(width) {
+                let mut wet = load(simd, &hands[0].0, first);
+                for (hand, sums) in hands.iter().enumerate().skip(1) {
+                    wet += load(simd, &sums.0, first + hand);
+                }
+                let (dry, mix) =
+                    (load(simd, channel.input.window(first, width), 0), mix.vector(simd, first, frames));
+                let output = (wet * load(simd, &levels.0, first) - dry).mul_add(mix, dry);
+                output.store_slice(&mut plane.0[first..][..width]);
             }
-
-            *plane = Plane::SILENT;
-            for (part, (taps, means)) in self.decimator.iter().zip(means).enumerate() {
-                clip(&points[part], &points[part + 1], &drives, hardness, &mut means[LATENCY..][..frames]);
-                convolve(simd, taps, means, plane, frames);
-                means.copy_within(frames..frames + LATENCY, 0);
-            }
-            for (frame, ((sample, dry), level)) in plane.0.iter_mut().zip(&*input).zip(levels).enumerate() {
-                let mix = mix.linear(progress(frame, frames));
-                *sample = dry * (1.0 - mix) + *sample * level * mix;
-            }
-            input.copy_within(frames..frames + LATENCY, 0);
+            // Left there, what ran over could be amplified block after block.
+            plane.0[frames..frames.next_multiple_of(width)].fill(0.0);
+            channel.input.advance(frames);
+            channel.means.iter_mut().for_each(|means| means.advance(frames));
         }
     }
 }

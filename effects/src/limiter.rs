@@ -18,7 +18,7 @@ impl Effect for Limiter {
     }
 
     fn prepare(&mut self, format: &Format) {
-        self.0 = Some(belfry_render::Limiter::new(format.sample_rate, format.layout.channels()));
+        self.0 = Some(belfry_render::Limiter::new(format.simd, format.sample_rate, format.layout.channels()));
     }
 
     fn process(&mut self, Block { frames, channels, parameters, .. }: Block) {

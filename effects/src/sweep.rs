@@ -1,6 +1,7 @@
 //! Reading a parameter part of the way through a block. Audio thread.
 
 use belfry_render::{Plane, Sweep};
+use fearless_simd::prelude::*;
 
 use crate::decibels;
 
@@ -11,6 +12,8 @@ pub const INAUDIBLE: f32 = 1e-15;
 pub trait Along: Copy {
     fn is_steady(self) -> bool;
     fn linear(self, progress: f32) -> f32;
+    /// Its value on a straight line at a vector of frames from `first`, in a block of `frames`.
+    fn vector<S: Simd>(self, simd: S, first: usize, frames: usize) -> S::f32s;
     fn logarithmic(self, progress: f32) -> f32;
     fn map(self, convert: impl Fn(f32) -> f32) -> Self;
     /// The gain at each frame, of a parameter in decibels.
@@ -25,6 +28,12 @@ impl Along for Sweep {
     #[inline(always)]
     fn linear(self, progress: f32) -> f32 {
         self.from + (self.to - self.from) * progress
+    }
+
+    #[inline(always)]
+    fn vector<S: Simd>(self, simd: S, first: usize, frames: usize) -> S::f32s {
+        let time = S::f32s::from_fn(simd, |lane| lane as f32) + first as i32 as f32;
+        time.mul_add((self.to - self.from) / frames as f32, self.from)
     }
 
     fn logarithmic(self, progress: f32) -> f32 {

@@ -5,9 +5,11 @@
 
 use std::sync::Arc;
 
+use fearless_simd::dispatch;
+
 use crate::MAX_BLOCK;
 use crate::Simd;
-use crate::dsp::{Plane, convolve_to_two};
+use crate::dsp::{Plane, TAP_GROUP, convolve, peak};
 
 /// The channels of a third-order field: real spherical harmonics in ACN order with N3D scaling.
 pub const FIELD_CHANNELS: usize = 16;
@@ -40,20 +42,61 @@ pub fn harmonics([x, y, z]: [f32; 3]) -> [f32; FIELD_CHANNELS] {
     ]
 }
 
+/// A filter with less than this share of its channel's energy, -100 dB, is left out.
+const NEGLIGIBLE: f32 = 1e-10;
+
 /// One bus's decoder.
+///
+/// It filters for what the ears share and for how they differ. If the head is symmetric, each channel
+/// has only one of the two, which halves the work.
+#[derive(Clone)]
 pub(crate) struct Decoder {
-    filters: EarFilters,
-    /// For each channel, the frames that the filter still needs, and room for a block.
+    channels: Box<[Channel]>,
+}
+
+#[derive(Clone)]
+struct Channel {
+    /// Half the sum and half the difference of the ears' filters, last tap first.
+    filters: [Option<Arc<[f32]>>; 2],
+    /// The `memory` frames that the filters still need, and room for a block.
     history: Box<[f32]>,
-    /// For how many more frames that holds sound.
+    memory: usize,
+    /// For how many more frames that holds sound. Sources level with the ears leave six channels silent.
     ringing: usize,
 }
 
+impl Channel {
+    fn new(ears: &[[f32; 2]]) -> Self {
+        let length = ears.len().next_multiple_of(TAP_GROUP);
+        let energy = |taps: &[f32]| taps.iter().map(|tap| tap * tap).sum::<f32>();
+        let filters = [1.0, -1.0].map(|sign| {
+            let taps = ears.iter().rev().map(|[left, right]| (left + sign * right) / 2.0);
+            let taps: Arc<[f32]> = std::iter::repeat_n(0.0, length - ears.len()).chain(taps).collect();
+            (energy(&taps) > NEGLIGIBLE * energy(ears.as_flattened())).then_some(taps)
+        });
+        Self { filters, history: vec![0.0; length + MAX_BLOCK].into(), memory: length - 1, ringing: 0 }
+    }
+
+    /// Empties `plane` into the sum and the difference.
+    fn decode(&mut self, simd: Simd, plane: &mut Plane, outputs: &mut [Plane; 2], frames: usize) {
+        let fed = peak(simd, std::slice::from_ref(plane), frames) != 0.0;
+        if fed || self.ringing > 0 {
+            self.history[self.memory..][..frames].copy_from_slice(&plane.0[..frames]);
+            for (filter, output) in self.filters.iter().zip(outputs) {
+                if let Some(taps) = filter {
+                    dispatch!(simd.level(), simd => convolve(simd, &self.history, taps, output, frames));
+                }
+            }
+            self.history.copy_within(frames..frames + self.memory, 0);
+            self.ringing = if fed { self.memory } else { self.ringing.saturating_sub(frames) };
+        }
+        *plane = Plane::SILENT;
+    }
+}
+
 impl Decoder {
-    pub fn new(filters: EarFilters) -> Self {
-        let history =
-            vec![0.0; FIELD_CHANNELS * (filters[0].len() + Plane::SILENT.0.len() + MAX_BLOCK)].into();
-        Self { filters, history, ringing: 0 }
+    pub fn new(filters: &EarFilters) -> Self {
+        Self { channels: filters.iter().map(|ears| Channel::new(ears)).collect() }
     }
 
     /// Empties `field` into `ears`, if it was `fed` or is still ringing. Returns whether it was either.
@@ -65,17 +108,19 @@ impl Decoder {
         ears: &mut [Plane],
         frames: usize,
     ) -> bool {
-        let ([left, right, ..], true) = (ears, fed || self.ringing > 0) else { return false };
-        let (old, stride) = (self.filters[0].len() - 1, self.history.len() / FIELD_CHANNELS);
-        for ((plane, history), filter) in
-            field.iter_mut().zip(self.history.chunks_exact_mut(stride)).zip(self.filters.iter())
-        {
-            history[old..][..frames].copy_from_slice(&plane.0[..frames]);
-            *plane = Plane::SILENT;
-            convolve_to_two(simd, history, filter, [left, right], frames);
-            history.copy_within(frames..frames + old, 0);
+        let sounding = fed || self.channels.iter().any(|channel| channel.ringing > 0);
+        let ([left, right, ..], true) = (ears, sounding) else { return false };
+        let mut outputs = [Plane::SILENT; 2];
+        for (channel, plane) in self.channels.iter_mut().zip(field) {
+            channel.decode(simd, plane, &mut outputs, frames);
         }
-        self.ringing = if fed { old } else { self.ringing.saturating_sub(frames) };
+        let [shared, difference] = &outputs;
+        for (ear, sign) in [(left, 1.0), (right, -1.0)] {
+            for ((sample, shared), difference) in ear.0[..frames].iter_mut().zip(&shared.0).zip(&difference.0)
+            {
+                *sample += shared + sign * difference;
+            }
+        }
         true
     }
 }
@@ -111,7 +156,7 @@ mod tests {
         let filters: EarFilters = Arc::new(std::array::from_fn(filter));
         for simd in Simd::available() {
             let (mut decoder, mut field, mut heard) =
-                (Decoder::new(filters.clone()), [Plane::SILENT; FIELD_CHANNELS], Vec::new());
+                (Decoder::new(&filters), [Plane::SILENT; FIELD_CHANNELS], Vec::new());
             field[5].0[2] = 1.0;
             for (block, frames) in [3, 50, 1, 100].into_iter().enumerate() {
                 let mut ears = [Plane::SILENT; 2];

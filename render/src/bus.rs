@@ -77,11 +77,12 @@ pub(crate) struct Buses {
 impl Buses {
     pub fn new(config: Config, ears: Option<&EarFilters>) -> Self {
         let channels = config.layout.channels();
+        let decoder = ears.map(Decoder::new);
         let bus = |_| Bus {
             gains: [Ramp::steady(1.0); BUS_GAINS],
             outputs: ArrayVec::new(),
             inserts: ArrayVec::new(),
-            decoder: ears.cloned().map(Decoder::new),
+            decoder: decoder.clone(),
             started: false,
             sounding: false,
             closing: false,

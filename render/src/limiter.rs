@@ -4,10 +4,11 @@
 //! term of that average is low enough for the frame now leaving the delay, so it cannot overshoot.
 //! While nothing passes the ceiling, the gain is exactly 1.
 
-use std::collections::VecDeque;
+use fearless_simd::dispatch;
 
-use crate::dsp::Plane;
-use crate::{MAX_BLOCK, Sweep};
+use crate::dsp::{Plane, peak};
+use crate::hold::{Hold, lower};
+use crate::{MAX_BLOCK, Simd, Sweep};
 
 const FULL_SCALE: f32 = 1.0;
 const LOOK_AHEAD_SECONDS: f32 = 1.0 / 750.0;
@@ -19,41 +20,40 @@ const LOUDEST_INPUT: f32 = 1e6;
 
 /// Turns all channels down together, just before any would pass a ceiling.
 pub struct Limiter {
+    simd: Simd,
     sample_rate: f32,
     look_ahead: usize,
-    hold: u64,
     release: f64,
     /// For each channel, `look_ahead` old frames and room for a block.
     delays: Vec<Box<[f32]>>,
-    frame: u64,
-    /// The needed gains that can still become the lowest, lowest first, with the frame each lapses.
-    needs: VecDeque<(f32, u64)>,
+    hold: Hold,
     envelope: f64,
-    /// The latest `look_ahead + 1` values of the envelope, and their sum.
+    /// A ring of the latest `look_ahead + 1` values of the envelope, and their sum.
     recent: Box<[f64]>,
+    oldest: usize,
     sum: f64,
-    /// From this frame on the gain is 1, unless a new peak comes.
-    idle_from: u64,
+    /// For how many frames the envelope has been 1.
+    calm: usize,
 }
 
 impl Limiter {
     /// It allocates, so it is made off the audio thread.
-    pub fn new(sample_rate: u32, channels: usize) -> Self {
+    pub fn new(simd: Simd, sample_rate: u32, channels: usize) -> Self {
         let frames = |seconds: f32| (seconds * sample_rate as f32).round() as usize;
         let look_ahead = frames(LOOK_AHEAD_SECONDS);
-        let hold = look_ahead + frames(HOLD_SECONDS);
+
         Self {
+            simd,
             sample_rate: sample_rate as f32,
             look_ahead,
-            hold: hold as u64,
             release: 1.0 / frames(RELEASE_SECONDS) as f64,
             delays: vec![vec![0.0; look_ahead + MAX_BLOCK].into(); channels],
-            frame: 0,
-            needs: VecDeque::with_capacity(hold + 2),
+            hold: Hold::new(look_ahead + frames(HOLD_SECONDS) + 1),
             envelope: 1.0,
             recent: vec![1.0; look_ahead + 1].into(),
+            oldest: 0,
             sum: (look_ahead + 1) as f64,
-            idle_from: 0,
+            calm: look_ahead + 1,
         }
     }
 
@@ -70,9 +70,9 @@ impl Limiter {
     /// Forgets all that it has heard.
     pub fn reset(&mut self) {
         self.delays.iter_mut().for_each(|delay| delay.fill(0.0));
-        self.needs.clear();
+        self.hold.reset();
         self.recent.fill(1.0);
-        (self.frame, self.idle_from, self.envelope, self.sum) = (0, 0, 1.0, self.recent.len() as f64);
+        (self.envelope, self.sum, self.calm) = (1.0, self.recent.len() as f64, self.recent.len());
     }
 
     /// Limits `planes` to full scale in place, and returns the lowest gain used.
@@ -83,57 +83,71 @@ impl Limiter {
     /// As [`process`](Self::process), to a `ceiling` of at most 1. A frame is held to the ceiling of
     /// the moment when it went in.
     pub fn process_under(&mut self, ceiling: Sweep, planes: &mut [Plane], frames: usize) -> f32 {
-        let (lowest, rise) = (ceiling.from.min(ceiling.to), (ceiling.to - ceiling.from) / frames as f32);
-        let is_safe =
-            |plane: &Plane| plane.0[..frames].iter().fold(true, |safe, x| safe & (x.abs() <= lowest));
-        let idle = self.frame >= self.idle_from && planes.iter().all(is_safe);
-        let mut gains = [1.0; MAX_BLOCK];
-        if !idle {
-            for (index, gain) in gains[..frames].iter_mut().enumerate() {
-                let mut peak = 0.0f32;
-                for sample in planes.iter_mut().map(|plane| &mut plane.0[index]) {
-                    *sample = if sample.is_nan() { 0.0 } else { sample.clamp(-LOUDEST_INPUT, LOUDEST_INPUT) };
-                    peak = peak.max(sample.abs());
-                }
-                *gain = self.next_gain(peak, ceiling.from + rise * index as f32);
-            }
+        let is_idle =
+            self.calm >= self.recent.len() && peak(self.simd, planes, frames) <= ceiling.from.min(ceiling.to);
+        if is_idle {
+            self.delay(planes, frames);
+            1.0
+        } else {
+            dispatch!(self.simd.level(), _ => self.limit(ceiling, planes, frames))
         }
-        for (plane, delay) in planes.iter_mut().zip(&mut self.delays) {
-            delay[self.look_ahead..][..frames].copy_from_slice(&plane.0[..frames]);
-            for ((output, delayed), gain) in plane.0[..frames].iter_mut().zip(&**delay).zip(&gains) {
-                // The clamp only catches rounding.
-                *output = (delayed * gain).clamp(-FULL_SCALE, FULL_SCALE);
-            }
-            delay.copy_within(frames..frames + self.look_ahead, 0);
-        }
-        if idle { 1.0 } else { gains.into_iter().fold(1.0, f32::min) }
     }
 
-    fn next_gain(&mut self, peak: f32, ceiling: f32) -> f32 {
-        self.frame += 1;
-        if self.needs.front().is_some_and(|&(_, lapses)| lapses < self.frame) {
-            self.needs.pop_front();
+    fn delay(&mut self, planes: &mut [Plane], frames: usize) {
+        for (plane, delay) in planes.iter_mut().zip(&mut self.delays) {
+            delay[self.look_ahead..][..frames].copy_from_slice(&plane.0[..frames]);
+            plane.0[..frames].copy_from_slice(&delay[..frames]);
+            delay.copy_within(frames..frames + self.look_ahead, 0);
         }
-        if peak > ceiling {
-            let need = ceiling / peak;
-            while self.needs.back().is_some_and(|&(earlier, _)| earlier >= need) {
-                self.needs.pop_back();
-            }
-            self.needs.push_back((need, self.frame + self.hold));
-        }
-        let allowed = self.needs.front().map_or(1.0, |&(need, _)| f64::from(need));
-        // Aiming a little high makes the release arrive, instead of approaching for ever.
-        self.envelope = allowed.min(self.envelope + (1.001 * allowed - self.envelope) * self.release);
+    }
 
-        let length = self.recent.len();
-        let oldest = &mut self.recent[(self.frame % length as u64) as usize];
-        self.sum += self.envelope - std::mem::replace(oldest, self.envelope);
-        if self.envelope < 1.0 {
-            self.idle_from = self.frame + length as u64;
-        } else if self.frame >= self.idle_from {
-            self.sum = length as f64;
+    #[inline(always)]
+    fn limit(&mut self, ceiling: Sweep, planes: &mut [Plane], frames: usize) -> f32 {
+        let peaks = &mut [0.0f32; MAX_BLOCK][..frames];
+        for plane in planes.iter_mut() {
+            for (peak, sample) in peaks.iter_mut().zip(&mut plane.0) {
+                *sample = if sample.is_nan() { 0.0 } else { sample.clamp(-LOUDEST_INPUT, LOUDEST_INPUT) };
+                *peak = peak.max(sample.abs());
+            }
         }
-        (self.sum / length as f64) as f32
+        let (gains, rise) = (peaks, (ceiling.to - ceiling.from) / frames as f32);
+        for (frame, peak) in gains.iter_mut().enumerate() {
+            *peak = lower((ceiling.from + rise * frame as i32 as f32) / *peak, 1.0);
+        }
+        self.hold.apply(gains);
+        let lowest = self.smooth(gains);
+        self.delay(planes, frames);
+        for plane in planes {
+            for (sample, gain) in plane.0.iter_mut().zip(&*gains) {
+                // The clamp only catches rounding.
+                *sample = (*sample * gain).clamp(-FULL_SCALE, FULL_SCALE);
+            }
+        }
+        lowest
+    }
+
+    /// Releases the held `gains` and averages them. Returns the lowest result.
+    #[inline(always)]
+    fn smooth(&mut self, gains: &mut [f32]) -> f32 {
+        let Self { release, mut envelope, mut oldest, mut sum, mut calm, .. } = *self;
+        let (length, mut lowest) = (self.recent.len(), 1.0);
+        for gain in gains {
+            let allowed = f64::from(*gain);
+            // Aiming a little high makes the release arrive, instead of approaching for ever.
+            envelope = lower(allowed, envelope * (1.0 - release) + 1.001 * release * allowed);
+            sum += envelope - std::mem::replace(&mut self.recent[oldest], envelope);
+            oldest = if oldest + 1 == length { 0 } else { oldest + 1 };
+            if envelope < 1.0 {
+                calm = 0;
+            } else if calm < length {
+                calm += 1;
+                sum = if calm == length { length as f64 } else { sum };
+            }
+            *gain = (sum * (length as f64).recip()) as f32;
+            lowest = lower(lowest, *gain);
+        }
+        (self.envelope, self.oldest, self.sum, self.calm) = (envelope, oldest, sum, calm);
+        lowest
     }
 }
 
@@ -143,7 +157,7 @@ mod tests {
 
     /// The output with the latency removed.
     fn limit(input: &[f32]) -> Vec<f32> {
-        let mut limiter = Limiter::new(48_000, 1);
+        let mut limiter = Limiter::new(Simd::default(), 48_000, 1);
         let mut output = Vec::new();
         for block in input.chunks(100) {
             let mut plane = [Plane::SILENT];

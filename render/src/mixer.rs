@@ -33,7 +33,7 @@ impl Mixer {
             playing: Vec::with_capacity(config.voices),
             resampler: Resampler::new(config.simd, config.quality),
             buses: Buses::new(config, ears),
-            limiter: Limiter::new(config.sample_rate, channels),
+            limiter: Limiter::new(config.simd, config.sample_rate, channels),
 
             exit: Ramp::steady(1.0),
             news: News::new(&config),

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use belfry_render::{Plane, TAP_GROUP, convolve};
 use fearless_simd::prelude::*;
 use realfft::num_complex::Complex32;
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
@@ -20,10 +21,6 @@ pub const BINS: usize = TICK + 1;
 /// Each tier's span, in ticks.
 const SPANS: [usize; 2] = [8, 64];
 
-/// The direct filter keeps this many sums going, to hide how long each takes.
-const VECTORS: usize = 4;
-const SLACK: usize = VECTORS * 16;
-
 pub struct Convolver {
     /// The first taps, last first.
     head: [f32; TICK],
@@ -33,7 +30,7 @@ pub struct Convolver {
     inverse: Arc<dyn ComplexToReal<f32>>,
     scratch: Vec<Complex32>,
     /// The previous tick's input, then this one's so far.
-    input: [f32; 2 * TICK + SLACK],
+    input: [f32; 2 * TICK + TAP_GROUP],
     /// This tick's output, to which the head is added as the input arrives.
     output: [f32; TICK],
     /// Frames since the last reset.
@@ -99,22 +96,10 @@ impl Convolver {
 
     #[inline(always)]
     fn apply_head<S: Simd>(&self, simd: S, phase: usize, output: &mut [f32]) {
-        let width = S::f32s::LEN;
-        for (index, output) in output.chunks_mut(VECTORS * width).enumerate() {
-            let first = phase + index * VECTORS * width;
-            let mut sums = [S::f32s::splat(simd, 0.0); VECTORS];
-            for (window, &tap) in self.input[first + 1..].windows(VECTORS * width).zip(&self.head) {
-                for (sum, samples) in sums.iter_mut().zip(window.chunks_exact(width)) {
-                    *sum = S::f32s::from_slice(simd, samples).mul_add(tap, *sum);
-                }
-            }
-            let mut head = [0.0; SLACK];
-            for (sum, head) in sums.iter().zip(head.chunks_exact_mut(width)) {
-                sum.store_slice(head);
-            }
-            for ((output, head), rest) in output.iter_mut().zip(&head).zip(&self.output[first..]) {
-                *output = head + rest;
-            }
+        let mut head = Plane::SILENT;
+        convolve(simd, &self.input[phase + 1..], &self.head, &mut head, output.len());
+        for ((output, head), rest) in output.iter_mut().zip(&head.0).zip(&self.output[phase..]) {
+            *output = head + rest;
         }
     }
 

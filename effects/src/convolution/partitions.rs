@@ -1,5 +1,6 @@
 //! A filter in equal partitions, applied to spectra. Made at set-up, run on the audio thread.
 
+use belfry_render::prefetch;
 use fearless_simd::{f32x16, prelude::*};
 use realfft::num_complex::Complex32;
 
@@ -52,6 +53,14 @@ impl Partitions {
             filter,
             #[cfg(test)]
             work: 0,
+        }
+    }
+
+    /// Asks the cache for all that [`apply`](Self::apply) reads.
+    #[inline(always)]
+    pub fn fetch(&self) {
+        for (filter, history) in self.filter.iter().zip(&self.history) {
+            [&filter.re, &filter.im, &history.re, &history.im].into_iter().for_each(|half| prefetch(half));
         }
     }
 

@@ -66,6 +66,8 @@ impl Tier {
         for job in due(from)..due(to) {
             let (turn, bin) = (job / BINS as u64, (job % BINS as u64) as usize);
             let rows = |turn: u64, spans: u64| (turn % spans) as usize * span;
+            // The transforms give the next job's partitions time to arrive.
+            self.bins[(bin + 1) % BINS].fetch();
             let (previous, latest) = self.signal.split_at_mut(span);
             for (half, first) in [(&mut *previous, rows(turn + 3, 4)), (latest, rows(turn, 4))] {
                 half.iter_mut().zip(&self.inputs[first..]).for_each(|(value, input)| *value = input[bin]);

@@ -1,5 +1,10 @@
 //! A delay line that is read and written a stride at a time. Made at set-up, run on the audio thread.
 
+use belfry_render::prefetch;
+
+/// In samples.
+const CACHE_LINE: usize = 16;
+
 /// The reverb works on this many frames at once, however the blocks fall.
 pub const STRIDE: usize = 64;
 
@@ -14,8 +19,10 @@ impl Stride {
 
 #[derive(Default)]
 pub struct Line {
-    /// A copy of the ring's last stride and then the ring, so that no read has to wrap.
+    /// From `start`, which is on a cache line: a copy of the ring's last stride and then the ring, so that no
+    /// read has to wrap.
     samples: Vec<f32>,
+    start: usize,
     /// Where the next stride goes.
     end: usize,
     /// Until the ring has been filled, what lies past `end` is stale and counts as silence.
@@ -25,9 +32,12 @@ pub struct Line {
 impl Line {
     /// One that can be read up to `longest` frames back.
     pub fn new(longest: usize) -> Self {
+        let length = longest.next_multiple_of(STRIDE) + STRIDE;
         // Stale samples and not zeros, so that the system has no pages left to hand out on the audio thread.
-        let mut line =
-            Self { samples: vec![1.0; longest.next_multiple_of(STRIDE) + STRIDE], ..Self::default() };
+        let mut samples = vec![1.0; length + CACHE_LINE];
+        let start = samples.as_ptr().align_offset(align_of::<Stride>()).min(CACHE_LINE);
+        samples.truncate(start + length);
+        let mut line = Self { samples, start, ..Self::default() };
         line.clear();
         line
     }
@@ -35,10 +45,23 @@ impl Line {
     /// The stride that starts `back` frames before the next to be written, which is at least a stride.
     #[inline(always)]
     pub fn read(&self, back: usize) -> &[f32] {
-        match self.end.checked_sub(back) {
-            Some(first) => &self.samples[first..][..STRIDE],
-            None if self.filled => &self.samples[self.end + self.samples.len() - STRIDE - back..][..STRIDE],
-            None => &Stride::SILENT.0,
+        if back <= self.end - self.start {
+            &self.samples[self.end - back..][..STRIDE]
+        } else if self.filled {
+            &self.samples[self.end - self.start + self.samples.len() - STRIDE - back..][..STRIDE]
+        } else {
+            &Stride::SILENT.0
+        }
+    }
+
+    /// Asks the cache for where the next stride goes, and for the one that [`read`](Self::read) would give.
+    /// Many reverbs have more lines than the processor can follow by itself.
+    #[inline(always)]
+    pub fn fetch(&self, back: usize) {
+        let (to_read, to_write) = (self.read(back).as_ptr(), self.samples.as_ptr().wrapping_add(self.end));
+        for frame in (0..STRIDE).step_by(CACHE_LINE) {
+            prefetch(to_read.wrapping_add(frame + CACHE_LINE - 1));
+            prefetch(to_write.wrapping_add(frame));
         }
     }
 
@@ -47,13 +70,13 @@ impl Line {
         self.samples[self.end..][..STRIDE].copy_from_slice(&stride.0);
         self.end += STRIDE;
         if self.end == self.samples.len() {
-            self.samples[..STRIDE].copy_from_slice(&stride.0);
-            (self.end, self.filled) = (STRIDE, true);
+            self.samples[self.start..][..STRIDE].copy_from_slice(&stride.0);
+            (self.end, self.filled) = (self.start + STRIDE, true);
         }
     }
 
     pub fn clear(&mut self) {
-        self.samples[..STRIDE].fill(0.0);
-        (self.end, self.filled) = (STRIDE, false);
+        self.samples[self.start..][..STRIDE].fill(0.0);
+        (self.end, self.filled) = (self.start + STRIDE, false);
     }
 }

@@ -147,7 +147,8 @@ impl State {
                 let now = |sweep| value_at(sweep, run.end - 1, frames);
                 let [decay, damping, pre_delay, size, width] =
                     [decay, damping, pre_delay, size, width].map(now);
-                self.network.advance(simd, Room { decay, damping, pre_delay, size, width }, &self.inputs);
+                let room = Room { decay, damping, pre_delay, size, width };
+                self.network.advance(simd, room, &self.inputs, self.speakers.len());
                 (self.inputs, self.gathered) = ([Stride::SILENT; 2], 0);
             }
         }

@@ -5,6 +5,7 @@
 
 use std::array;
 
+use belfry_render::load;
 use fearless_simd::prelude::*;
 
 use super::line::{Line, STRIDE, Stride};
@@ -73,10 +74,10 @@ impl Network {
         (self.taps, self.leaving, self.outputs) = (None, None, [Stride::SILENT; OUTPUTS]);
     }
 
-    /// Takes a stride of left and right, and makes the next `outputs`. Each has the inputs' total energy
-    /// divided by their number.
+    /// Takes a stride of left and right, and makes the next `outputs` for some `speakers`. Each has the
+    /// inputs' total energy divided by [`OUTPUTS`].
     #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, simd: S, room: Room, inputs: &[Stride; 2]) {
+    pub fn advance<S: Simd>(&mut self, simd: S, room: Room, inputs: &[Stride; 2], speakers: usize) {
         let tuned = || Tuning::new(room, self.sample_rate);
         let taps = self.taps.get_or_insert_with(|| Taps { tuning: tuned(), ..Taps::default() });
         if self.leaving.is_none() && taps.tuning.room != room {
@@ -88,6 +89,7 @@ impl Network {
 
         for (side, line) in self.pre_delays.iter_mut().enumerate() {
             line.write(&inputs[side]);
+            line.fetch(STRIDE);
             let input = &mut self.returns[side];
             pre_delay(line, &taps.tuning, input);
             if let Some((taps, fade)) = &leaving {
@@ -96,14 +98,22 @@ impl Network {
             }
         }
 
+        let (width, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
         for (stage, diffuser) in self.diffusers.iter_mut().enumerate() {
-            for (index, ((line, back, gain), signal)) in
-                diffuser.iter_mut().zip(&mut self.diffused).enumerate()
-            {
-                line.write(if stage == 0 { &self.returns[index % 2] } else { signal });
-                scale(line.read(*back), *gain, signal);
+            let mut delayed = [(&Stride::SILENT.0[..], 0.0); OUTPUTS];
+            for (index, (line, back, gain)) in diffuser.iter_mut().enumerate() {
+                line.write(if stage == 0 { &self.returns[index % 2] } else { &self.diffused[index] });
+                delayed[index] = (line.read(*back), *gain);
             }
-            hadamard(simd, &mut self.diffused);
+            for first in (0..STRIDE).step_by(width) {
+                let mut vectors = [zero; OUTPUTS];
+                for (vector, (samples, gain)) in vectors.iter_mut().zip(&delayed) {
+                    *vector = load(simd, &samples[..STRIDE], first) * *gain;
+                }
+                for (vector, signal) in hadamard::<S, _>(vectors).iter().zip(&mut self.diffused) {
+                    vector.store_slice(&mut signal.0[first..first + width]);
+                }
+            }
         }
 
         for (index, (line, signal)) in self.lines.iter().zip(&mut self.returns).enumerate() {
@@ -115,17 +125,25 @@ impl Network {
                 fade.apply(&old, signal);
             }
         }
-        hadamard(simd, &mut self.returns);
-        for (index, (line, signal)) in self.lines.iter_mut().zip(&mut self.returns).enumerate() {
-            for (sample, diffused) in signal.0.iter_mut().zip(&self.diffused[index % OUTPUTS].0) {
-                let sum = *sample / (LINES as f32).sqrt() + diffused;
-                *sample = if sum.abs() < INAUDIBLE { 0.0 } else { sum };
+        for first in (0..STRIDE).step_by(width) {
+            let mut vectors = [zero; LINES];
+            for (vector, signal) in vectors.iter_mut().zip(&self.returns) {
+                *vector = load(simd, &signal.0, first);
             }
+            for (index, vector) in hadamard::<S, _>(vectors).iter().enumerate() {
+                let diffused = load(simd, &self.diffused[index % OUTPUTS].0, first);
+                let sum = vector.mul_add((LINES as f32).sqrt().recip(), diffused);
+                let audible = sum.abs().simd_lt(INAUDIBLE).select(zero, sum);
+                audible.store_slice(&mut self.returns[index].0[first..first + width]);
+            }
+        }
+        for ((line, signal), loss) in self.lines.iter_mut().zip(&self.returns).zip(&taps.tuning.losses) {
             line.write(signal);
+            line.fetch(loss.delay);
         }
 
         let shared = &self.returns[OUTPUTS - 1];
-        for (own, output) in self.returns[..OUTPUTS - 1].iter().zip(&mut self.outputs) {
+        for (own, output) in self.returns[..speakers].iter().zip(&mut self.outputs) {
             widen(own, shared, &taps.tuning, output);
             if let Some((taps, fade)) = &leaving {
                 widen(own, shared, &taps.tuning, &mut old);
@@ -179,22 +197,13 @@ fn widen(own: &Stride, shared: &Stride, tuning: &Tuning, output: &mut Stride) {
 
 /// Mixes every signal into every other, which multiplies their energy by `N`.
 #[inline(always)]
-fn hadamard<S: Simd, const N: usize>(simd: S, signals: &mut [Stride; N]) {
-    let width = S::f32s::LEN;
-    for first in (0..STRIDE).step_by(width) {
-        let mut vectors = [S::f32s::splat(simd, 0.0); N];
-        for (vector, signal) in vectors.iter_mut().zip(&*signals) {
-            *vector = S::f32s::from_slice(simd, &signal.0[first..first + width]);
-        }
-        for _ in 0..N.ilog2() {
-            let before = vectors;
-            for pair in 0..N / 2 {
-                vectors[pair] = before[2 * pair] + before[2 * pair + 1];
-                vectors[pair + N / 2] = before[2 * pair] - before[2 * pair + 1];
-            }
-        }
-        for (vector, signal) in vectors.iter().zip(&mut *signals) {
-            vector.store_slice(&mut signal.0[first..first + width]);
+fn hadamard<S: Simd, const N: usize>(mut vectors: [S::f32s; N]) -> [S::f32s; N] {
+    for _ in 0..N.ilog2() {
+        let before = vectors;
+        for pair in 0..N / 2 {
+            vectors[pair] = before[2 * pair] + before[2 * pair + 1];
+            vectors[pair + N / 2] = before[2 * pair] - before[2 * pair + 1];
         }
     }
+    vectors
 }

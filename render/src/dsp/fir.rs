@@ -1,8 +1,8 @@
-//! Symmetric filters over a window of source frames. Audio thread.
+//! Filters over a window of frames: short symmetric ones, and long ones of any shape. Audio thread.
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::lanes::{Plane, load};
+use super::lanes::{Plane, WIDEST, load};
 
 /// The radii that have an unrolled loop.
 pub const RADII: [usize; 6] = [5, 8, 12, 16, 20, 24];
@@ -50,44 +50,43 @@ impl Fir {
     }
 }
 
-/// Adds `input` through a pair of filters into `frames` frames of two outputs, and perhaps into their slack.
-/// The input starts with the frames before the block that the filters need, and has a block of slack.
-pub fn convolve_to_two(
-    simd: super::Simd,
-    input: &[f32],
-    taps: &[[f32; 2]],
-    outputs: [&mut Plane; 2],
-    frames: usize,
-) {
-    /// Enough sums at once to hide how long each takes.
-    const VECTORS: usize = 4;
+/// Taps a vector apart meet the same vectors of input, so this many of them share each load.
+const SHARING: usize = 4;
+/// The length of a filter for [`convolve`] is a multiple of this.
+pub const TAP_GROUP: usize = SHARING * WIDEST;
 
-    #[inline(always)]
-    fn run<S: Simd>(
-        simd: S,
-        input: &[f32],
-        taps: &[[f32; 2]],
-        [left, right]: [&mut Plane; 2],
-        frames: usize,
-    ) {
-        let width = S::f32s::LEN;
-        for first in (0..frames).step_by(VECTORS * width) {
-            let mut sums = [[S::f32s::splat(simd, 0.0); VECTORS]; 2];
-            for (window, &[to_left, to_right]) in
-                input[first..].windows(VECTORS * width).zip(taps.iter().rev())
-            {
-                let [lefts, rights] = &mut sums;
-                for (vector, (left, right)) in lefts.iter_mut().zip(rights).enumerate() {
-                    let samples = load(simd, window, vector * width);
-                    (*left, *right) = (samples.mul_add(to_left, *left), samples.mul_add(to_right, *right));
-                }
-            }
-            for (output, sums) in [&mut *left, &mut *right].into_iter().zip(sums) {
-                for (output, sum) in output.0[first..].chunks_exact_mut(width).zip(sums) {
-                    (load(simd, output, 0) + sum).store_slice(output);
+/// Adds `input` through `taps`, last first, into `frames` frames of `output`, and perhaps into its slack.
+/// The input starts with the earlier frames that the filter needs, and has [`TAP_GROUP`] frames of slack.
+#[inline(always)]
+pub fn convolve<S: Simd>(simd: S, input: &[f32], taps: &[f32], output: &mut Plane, frames: usize) {
+    let width = S::f32s::LEN;
+    // Eight sums at once hide how long each takes.
+    for first in (0..frames).step_by(8 * width) {
+        if frames - first > 4 * width {
+            convolve_run::<S, 8>(simd, &input[first..], taps, &mut output.0[first..]);
+        } else {
+            convolve_run::<S, 4>(simd, &input[first..], taps, &mut output.0[first..]);
+        }
+    }
+}
+
+#[inline(always)]
+fn convolve_run<S: Simd, const VECTORS: usize>(simd: S, input: &[f32], taps: &[f32], output: &mut [f32]) {
+    let width = S::f32s::LEN;
+    let mut sums = [S::f32s::splat(simd, 0.0); VECTORS];
+    for (group, taps) in taps.chunks_exact(SHARING * width).enumerate() {
+        let input = &input[group * SHARING * width..][..(VECTORS + SHARING) * width - 1];
+        for phase in 0..width {
+            let window = &input[phase..][..(VECTORS + SHARING - 1) * width];
+            for shift in 0..SHARING {
+                for (vector, sum) in sums.iter_mut().enumerate() {
+                    let samples = load(simd, window, (vector + shift) * width);
+                    *sum = samples.mul_add(taps[phase + shift * width], *sum);
                 }
             }
         }
     }
-    dispatch!(simd.level, simd => run(simd, input, taps, outputs, frames))
+    for (output, sum) in output[..VECTORS * width].chunks_exact_mut(width).zip(sums) {
+        (load(simd, output, 0) + sum).store_slice(output);
+    }
 }

@@ -13,10 +13,10 @@ mod simd;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use fir::convolve_to_two;
+pub use fir::{TAP_GROUP, convolve};
 pub(crate) use kernel::{Send, Slope, peak, pour};
-pub use lanes::Plane;
-pub(crate) use lanes::{Upcoming, prefetch};
+pub(crate) use lanes::Upcoming;
+pub use lanes::{Plane, load, prefetch};
 pub use low_pass::OPEN_CUTOFF;
 pub(crate) use low_pass::{Filter, LowPass, Memory};
 pub(crate) use resampler::{Pass, Resampler, Timeline};
