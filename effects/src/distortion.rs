@@ -164,17 +164,18 @@ impl Channel {
         frames: usize,
     ) {
         let width = S::f32s::LEN;
-        for (part, (&taps, means)) in taps.iter().zip(&self.means).enumerate() {
-            for first in (0..frames.min(MAX_BLOCK) + HANDS - 1).step_by(width) {
-                let window = means.window(first, width);
-                for (hand, sums) in hands.iter_mut().enumerate() {
-                    let mut sum =
-                        if part == 0 { S::f32s::splat(simd, 0.0) } else { load(simd, &sums.0, first) };
-                    for round in 0..TAPS / HANDS {
-                        sum = load(simd, window, round * HANDS).mul_add(taps[round * HANDS + hand], sum);
+        for first in (0..frames + HANDS - 1).step_by(width) {
+            let mut sums = [S::f32s::splat(simd, 0.0); HANDS];
+            for (taps, means) in taps.iter().zip(&self.means) {
+                for (round, taps) in taps.as_chunks::<HANDS>().0.iter().enumerate() {
+                    let means = load(simd, means.window(first, width), round * HANDS);
+                    for (sum, &tap) in sums.iter_mut().zip(taps) {
+                        *sum = means.mul_add(tap, *sum);
                     }
-                    sum.store_slice(&mut sums.0[first..][..width]);
                 }
+            }
+            for (sum, hand) in sums.iter().zip(&mut *hands) {
+                sum.store_slice(&mut hand.0[first..][..width]);
             }
         }
     }

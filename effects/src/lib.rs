@@ -11,6 +11,7 @@ mod equalizer;
 mod filter;
 mod limiter;
 mod reverb;
+mod scan;
 mod section;
 mod sweep;
 

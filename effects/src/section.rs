@@ -1,18 +1,17 @@
 //! The two-pole section that filters and equalizers are made of. Audio thread.
 //!
 //! It is a trapezoidal state-variable filter, which is stable however fast it is retuned. While its
-//! tuning is steady, the states after each of eight frames are a fixed mix of those frames and of the
-//! state before them, so one vector finds all eight at once.
+//! tuning is steady, its states are a [prefix sum](crate::scan), so a vector finds many at once.
 
 use std::f32::consts::PI;
 
-use belfry_render::{MAX_CHANNELS, Plane, Simd};
+use belfry_render::{MAX_CHANNELS, Plane, Simd, load};
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8};
 
+use crate::scan::{REACHED, STEPS, WIDEST, rotate};
 use crate::sweep::INAUDIBLE;
 
-const LANES: usize = 8;
 /// A moving section is tuned this many frames apart, and interpolated between.
 const STRIDE: usize = 16;
 
@@ -54,55 +53,76 @@ impl Tuning {
     }
 }
 
+/// For each half of a state, what it adds to both halves of a later one, lane by lane.
+type Weights = [[[f32; WIDEST]; 2]; 2];
+
 /// A steady tuning, unrolled over a vector.
 #[derive(Default)]
+#[repr(C, align(64))]
 struct Unrolled {
+    /// For the state before the vector, and for each step of the sum.
+    carried: Weights,
+    steps: [Weights; STEPS],
+    from_input: State,
     tuning: Tuning,
-    /// What each frame of input, and each half of the state, adds to both halves after every frame.
-    from_input: [[[f32; LANES]; 2]; LANES],
-    from_state: [[[f32; LANES]; 2]; 2],
+}
+
+/// `sums`, and `states` through `weights`.
+#[inline(always)]
+fn weigh<S: fearless_simd::Simd>(
+    simd: S,
+    weights: &Weights,
+    states: [S::f32s; 2],
+    mut sums: [S::f32s; 2],
+) -> [S::f32s; 2] {
+    for (weights, state) in weights.iter().zip(states) {
+        for (weights, sum) in weights.iter().zip(&mut sums) {
+            *sum = load(simd, weights, 0).mul_add(state, *sum);
+        }
+    }
+    sums
 }
 
 impl Unrolled {
     fn new(tuning: Tuning) -> Self {
-        let response = |mut state: State, impulse_at: Option<usize>| {
-            let states: [State; LANES] = std::array::from_fn(|lane| {
-                state = tuning.step(state, f32::from(impulse_at == Some(lane)));
+        let carried = [[1.0, 0.0], [0.0, 1.0]].map(|mut state| {
+            let states = [(); WIDEST].map(|()| {
+                state = tuning.step(state, 0.0);
                 state
             });
             [0, 1].map(|half| states.map(|state| state[half]))
-        };
-        Self {
-            tuning,
-            from_input: std::array::from_fn(|lane| response([0.0; 2], Some(lane))),
-            from_state: [response([1.0, 0.0], None), response([0.0, 1.0], None)],
-        }
+        });
+        let steps = std::array::from_fn(|step| {
+            carried.map(|halves| {
+                halves.map(|lanes| REACHED[step].map(|reached| reached * lanes[(1 << step) - 1]))
+            })
+        });
+        Self { carried, steps, from_input: tuning.step([0.0; 2], 1.0), tuning }
     }
 
     #[inline(always)]
     fn run<S: fearless_simd::Simd>(&self, simd: S, state: &mut State, plane: &mut Plane, frames: usize) {
-        let [dry, band_gain, low_gain] = self.tuning.mix;
-        let mut before = [f32x8::splat(simd, state[0]), f32x8::splat(simd, state[1])];
-        let padded = frames.next_multiple_of(LANES);
-        for samples in plane.0[..padded].as_chunks_mut::<LANES>().0 {
-            let mut after = [f32x8::splat(simd, 0.0); 2];
-            for (half, after) in after.iter_mut().enumerate() {
-                for (weights, &sample) in self.from_input.iter().zip(&*samples) {
-                    *after = f32x8::from_slice(simd, &weights[half]).mul_add(sample, *after);
-                }
-                for (weights, before) in self.from_state.iter().zip(before) {
-                    *after = f32x8::from_slice(simd, &weights[half]).mul_add(before[LANES - 1], *after);
-                }
+        let (width, [dry, band_gain, low_gain]) = (S::f32s::LEN, self.tuning.mix);
+        let is_first = load(simd, &REACHED[0], 0).simd_eq(0.0);
+        let mut after = [S::f32s::splat(simd, state[0]), S::f32s::splat(simd, state[1])];
+        let padded = frames.next_multiple_of(width);
+        for samples in plane.0[..padded].chunks_exact_mut(width) {
+            let before =
+                [S::f32s::splat(simd, after[0][width - 1]), S::f32s::splat(simd, after[1][width - 1])];
+            let input = load(simd, samples, 0);
+            after = [input * self.from_input[0], input * self.from_input[1]];
+            for (step, weights) in self.steps.iter().enumerate().take(width.ilog2() as usize) {
+                after =
+                    weigh(simd, weights, [rotate::<S>(after[0], step), rotate::<S>(after[1], step)], after);
             }
+            after = weigh(simd, &self.carried, before, after);
             // An integrator's output is the mean of its states before and after the frame.
-            let band = before[0].slide::<{ LANES - 1 }>(after[0]) + after[0];
-            let low = before[1].slide::<{ LANES - 1 }>(after[1]) + after[1];
-            let input = f32x8::from_slice(simd, samples);
+            let band = is_first.select(before[0], rotate::<S>(after[0], 0)) + after[0];
+            let low = is_first.select(before[1], rotate::<S>(after[1], 0)) + after[1];
             band.mul_add(0.5 * band_gain, low.mul_add(0.5 * low_gain, input * dry)).store_slice(samples);
-            before = after;
         }
-        let last = (frames - 1) % LANES;
-        *state = [before[0][last], before[1][last]];
+        let last = (frames - 1) % width;
+        *state = [after[0][last], after[1][last]];
         // Left there, what ran over could be amplified block after block.
         plane.0[frames..padded].fill(0.0);
     }

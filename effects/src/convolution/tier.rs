@@ -7,12 +7,15 @@
 
 use std::sync::Arc;
 
+use belfry_render::prefetch;
 use fearless_simd::Simd;
 use realfft::num_complex::Complex32;
 use rustfft::{Fft, FftPlanner};
 
 use super::convolver::{BINS, TICK};
 use super::partitions::Partitions;
+
+const BINS_PER_CACHE_LINE: usize = 8;
 
 type Spectrum = [Complex32; BINS];
 
@@ -65,21 +68,25 @@ impl Tier {
         let due = |frame: u64| frame.saturating_sub(period) * BINS as u64 / period;
         for job in due(from)..due(to) {
             let (turn, bin) = (job / BINS as u64, (job % BINS as u64) as usize);
-            let rows = |turn: u64, spans: u64| (turn % spans) as usize * span;
-            // The transforms give the next job's partitions time to arrive.
+            // The transforms give what later jobs need time to arrive.
             self.bins[(bin + 1) % BINS].fetch();
-            let (previous, latest) = self.signal.split_at_mut(span);
-            for (half, first) in [(&mut *previous, rows(turn + 3, 4)), (latest, rows(turn, 4))] {
-                half.iter_mut().zip(&self.inputs[first..]).for_each(|(value, input)| *value = input[bin]);
+            let later = (bin + BINS_PER_CACHE_LINE).min(BINS - 1);
+            for (row, value) in (turn as usize % 4 * span + 3 * span..).zip(&mut self.signal) {
+                let input = &self.inputs[row & (4 * span - 1)];
+                *value = input[bin];
+                prefetch(&input[later]);
             }
             if turn == 0 {
-                previous.fill(Complex32::ZERO);
+                self.signal[..span].fill(Complex32::ZERO);
             }
             self.forward.process_with_scratch(&mut self.signal, &mut self.scratch);
             self.bins[bin].apply(simd, turn, &mut self.signal);
             self.inverse.process_with_scratch(&mut self.signal, &mut self.scratch);
-            for (output, value) in self.outputs[rows(turn, 2)..].iter_mut().zip(&self.signal[span..]) {
+            for (output, value) in
+                self.outputs[turn as usize % 2 * span..].iter_mut().zip(&self.signal[span..])
+            {
                 output[bin] = *value;
+                prefetch(&output[later]);
             }
         }
     }

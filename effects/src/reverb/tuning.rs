@@ -3,9 +3,11 @@
 use std::array;
 use std::f32::consts::TAU;
 
+use belfry_render::load;
 use fearless_simd::prelude::*;
 
 use super::line::{STRIDE, Stride};
+use crate::scan::{REACHED, STEPS, WIDEST, rotate};
 use crate::sweep::INAUDIBLE;
 
 pub const LINES: usize = 16;
@@ -23,9 +25,6 @@ const SHORTEST_LENGTH: f32 = LENGTHS[1];
 /// Where damping is measured, in Hz, and how much of the decay time full damping takes away there.
 const TREBLE: f32 = 4000.0;
 const FULL_DAMPING: f32 = 0.8;
-
-/// The lanes of the widest vector.
-const WIDEST: usize = 16;
 
 /// The parameters that shape the tail.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -110,16 +109,15 @@ impl Loss {
     pub fn apply<S: Simd>(&self, simd: S, input: &[f32], memory: &mut f32, output: &mut Stride) {
         let (width, powers) = (S::f32s::LEN, &self.powers);
         let (gain, carried) = (self.gain * (1.0 - powers[0]), S::f32s::from_slice(simd, &powers[..width]));
+        let mut weights = [carried; STEPS];
+        for (step, weight) in weights.iter_mut().enumerate() {
+            *weight = load(simd, &REACHED[step], 0) * powers[(1 << step) - 1];
+        }
         let mut last = *memory;
         for (input, output) in input.chunks_exact(width).zip(output.0.chunks_exact_mut(width)) {
             let mut sum = S::f32s::from_slice(simd, input) * gain;
-            sum = sum.shift_elements_right::<1>(0.0).mul_add(powers[0], sum);
-            sum = sum.shift_elements_right::<2>(0.0).mul_add(powers[1], sum);
-            if width > 4 {
-                sum = sum.shift_elements_right::<4>(0.0).mul_add(powers[3], sum);
-            }
-            if width > 8 {
-                sum = sum.shift_elements_right::<8>(0.0).mul_add(powers[7], sum);
+            for (step, weight) in weights.iter().enumerate().take(width.ilog2() as usize) {
+                sum = rotate::<S>(sum, step).mul_add(*weight, sum);
             }
             sum = carried.mul_add(last, sum);
             sum.store_slice(output);
