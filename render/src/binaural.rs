@@ -52,15 +52,16 @@ const NEGLIGIBLE: f32 = 1e-10;
 #[derive(Clone)]
 pub(crate) struct Decoder {
     channels: Box<[Channel]>,
+    /// Room for one channel's history and a block after it.
+    window: Box<[f32]>,
 }
 
 #[derive(Clone)]
 struct Channel {
     /// Half the sum and half the difference of the ears' filters, last tap first.
     filters: [Option<Arc<[f32]>>; 2],
-    /// The `memory` frames that the filters still need, and room for a block.
+    /// The frames that the filters still need.
     history: Box<[f32]>,
-    memory: usize,
     /// For how many more frames that holds sound. Sources level with the ears leave six channels silent.
     ringing: usize,
 }
@@ -74,21 +75,30 @@ impl Channel {
             let taps: Arc<[f32]> = std::iter::repeat_n(0.0, length - ears.len()).chain(taps).collect();
             (energy(&taps) > NEGLIGIBLE * energy(ears.as_flattened())).then_some(taps)
         });
-        Self { filters, history: vec![0.0; length + MAX_BLOCK].into(), memory: length - 1, ringing: 0 }
+        Self { filters, history: vec![0.0; length - 1].into(), ringing: 0 }
     }
 
     /// Empties `plane` into the sum and the difference.
-    fn decode(&mut self, simd: Simd, plane: &mut Plane, outputs: &mut [Plane; 2], frames: usize) {
+    fn decode(
+        &mut self,
+        simd: Simd,
+        plane: &mut Plane,
+        window: &mut [f32],
+        outputs: &mut [Plane; 2],
+        frames: usize,
+    ) {
         let fed = peak(simd, std::slice::from_ref(plane), frames) != 0.0;
         if fed || self.ringing > 0 {
-            self.history[self.memory..][..frames].copy_from_slice(&plane.0[..frames]);
+            let memory = self.history.len();
+            window[..memory].copy_from_slice(&self.history);
+            window[memory..][..frames].copy_from_slice(&plane.0[..frames]);
             for (filter, output) in self.filters.iter().zip(outputs) {
                 if let Some(taps) = filter {
-                    dispatch!(simd.level(), simd => convolve(simd, &self.history, taps, output, frames));
+                    dispatch!(simd.level(), simd => convolve(simd, window, taps, output, frames));
                 }
             }
-            self.history.copy_within(frames..frames + self.memory, 0);
-            self.ringing = if fed { self.memory } else { self.ringing.saturating_sub(frames) };
+            self.history.copy_from_slice(&window[frames..][..memory]);
+            self.ringing = if fed { memory } else { self.ringing.saturating_sub(frames) };
         }
         *plane = Plane::SILENT;
     }
@@ -96,7 +106,8 @@ impl Channel {
 
 impl Decoder {
     pub fn new(filters: &EarFilters) -> Self {
-        Self { channels: filters.iter().map(|ears| Channel::new(ears)).collect() }
+        let window = vec![0.0; filters[0].len().next_multiple_of(TAP_GROUP) + MAX_BLOCK].into();
+        Self { channels: filters.iter().map(|ears| Channel::new(ears)).collect(), window }
     }
 
     /// Empties `field` into `ears`, if it was `fed` or is still ringing. Returns whether it was either.
@@ -112,7 +123,7 @@ impl Decoder {
         let ([left, right, ..], true) = (ears, sounding) else { return false };
         let mut outputs = [Plane::SILENT; 2];
         for (channel, plane) in self.channels.iter_mut().zip(field) {
-            channel.decode(simd, plane, &mut outputs, frames);
+            channel.decode(simd, plane, &mut self.window, &mut outputs, frames);
         }
         let [shared, difference] = &outputs;
         for (ear, sign) in [(left, 1.0), (right, -1.0)] {
