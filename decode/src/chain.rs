@@ -6,11 +6,13 @@ use crate::convert::Converter;
 use crate::error::{ErrorKind, Result};
 use crate::format::Format;
 use crate::source::Source;
-use crate::track::Track;
+use crate::track::{HISTORY, Track};
 use crate::warning::{WarningKind, Warnings};
 
 pub struct Chain {
     pub format: Format,
+    /// As [`Track::history`], for each link that needs no converter: that looks back by itself.
+    pub history: i64,
     links: Vec<Source>,
     /// Where each link ends, for as many as have been measured.
     ends: Vec<u64>,
@@ -30,7 +32,7 @@ impl Chain {
             format.loop_end = format.loop_end.filter(|&end| Some(end) != format.frames);
             format.frames = None;
         }
-        Ok(Self { format, links, ends: Vec::new(), current: 0, track, converter: None })
+        Ok(Self { format, history: HISTORY, links, ends: Vec::new(), current: 0, track, converter: None })
     }
 
     /// Some whole frames that start at `frame`; none only at or past the end.
@@ -61,7 +63,10 @@ impl Chain {
     fn link_frames_at(&mut self, frame: u64, warnings: &mut Warnings) -> Result<&[f32]> {
         match &mut self.converter {
             Some(converter) => converter.frames_at(&mut self.track, frame, warnings),
-            None => self.track.frames_at(frame, warnings),
+            None => {
+                self.track.history = self.history;
+                self.track.frames_at(frame, warnings)
+            }
         }
     }
 

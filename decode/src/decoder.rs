@@ -8,6 +8,7 @@ use crate::chain::Chain;
 use crate::error::{Error, ErrorKind, Fault};
 use crate::format::{Format, MAX_DECODED_SAMPLES};
 use crate::source::Source;
+use crate::track::HISTORY;
 use crate::warning::{Warning, WarningKind, Warnings};
 
 /// A header's length is believed, for reserving memory, up to this many samples per byte of file.
@@ -52,6 +53,11 @@ impl Decoder {
         &self.chain.format
     }
 
+    /// The size of the file.
+    pub fn file_bytes(&self) -> u64 {
+        self.file_bytes
+    }
+
     /// Fills `out` with whole interleaved frames and returns how many, fewer than fit only at the end.
     ///
     /// After an error the position is where it was before the call.
@@ -79,6 +85,12 @@ impl Decoder {
         Ok(self.position)
     }
 
+    /// Says that seeks back will be by `frames`, or with 0 that there are none, so that no more is kept in memory
+    /// than spares them from decoding again.
+    pub fn expect_loop(&mut self, frames: u64) {
+        self.chain.history = frames.try_into().ok().filter(|&frames| frames <= HISTORY).unwrap_or(0);
+    }
+
     /// The warnings since the last call. A decoder gives each kind once in its life.
     pub fn take_warnings(&mut self) -> Vec<Warning> {
         self.warnings.take().iter().map(|&kind| Warning::new(&self.name, kind)).collect()
@@ -86,6 +98,7 @@ impl Decoder {
 
     /// Decodes the whole file from its start, if it has no more than [`MAX_DECODED_SAMPLES`].
     pub fn read_all(mut self) -> Result<Decoded, Error> {
+        self.expect_loop(0);
         let mut format = self.format().clone();
         let channels = format.channels;
         let max_frames = (MAX_DECODED_SAMPLES / channels) as u64;

@@ -41,6 +41,7 @@ mod timeline;
 mod track;
 mod warning;
 
+pub use codec::SpareTables;
 pub use decoder::{Decoded, Decoder};
 pub use error::{Error, ErrorKind};
 pub use format::{Format, MAX_CHANNELS, MAX_DECODED_SAMPLES, MAX_SAMPLE, SAMPLE_RATES};

@@ -12,12 +12,14 @@ use crate::source::Source;
 use crate::timeline::{Timeline, signed};
 use crate::warning::{WarningKind, Warnings};
 
-/// Decoded frames kept behind the reader. A shorter loop never touches the file again, and a longer
+/// The most decoded frames kept behind the reader. A shorter loop never touches the file again, and a longer
 /// one spreads the cost of a seek over at least this many frames.
-const HISTORY: i64 = 16_384;
+pub const HISTORY: i64 = 16_384;
 
 pub struct Track {
     pub format: Format,
+    /// How many decoded frames to keep behind the reader.
+    pub history: i64,
     timeline: Timeline,
     codec: Codec,
     /// Decoded, interleaved frames from `window_start` on.
@@ -62,7 +64,17 @@ impl Track {
         };
         let timeline = Timeline::new(source, demuxer, frames);
         let (window, decoded) = (Vec::new(), Vec::new());
-        Ok(Self { format, timeline, codec, window, window_start: 0, in_step: true, length: None, decoded })
+        Ok(Self {
+            format,
+            history: HISTORY,
+            timeline,
+            codec,
+            window,
+            window_start: 0,
+            in_step: true,
+            length: None,
+            decoded,
+        })
     }
 
     /// Some whole frames that start at `frame`; none only at or past the end.
@@ -87,8 +99,8 @@ impl Track {
     }
 
     fn advance(&mut self, warnings: &mut Warnings) -> Result<()> {
-        let surplus = self.window_end() - self.window_start - HISTORY;
-        if surplus > HISTORY {
+        let surplus = self.window_end() - self.window_start - self.history;
+        if surplus > self.history {
             self.window.drain(..self.samples(surplus));
             self.window_start += surplus;
         }

@@ -4,6 +4,7 @@ mod aac;
 mod library;
 mod opus;
 mod pcm;
+mod spare;
 mod vorbis;
 
 use symphonia::core::audio::Channels;
@@ -12,6 +13,7 @@ use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters};
 
 pub use self::aac::PACKET_FRAMES as AAC_PACKET_FRAMES;
 pub use self::pcm::{Encoding, Pcm};
+pub use self::spare::SpareTables;
 use crate::container::Packet;
 use crate::error::{Fault, Result, contain_panic};
 use crate::speakers::{self, BL, BR, FC, FL, FLC, FR, FRC, LFE, Speakers};
@@ -85,7 +87,7 @@ impl Codec {
             return Ok(Self { name, sample_rate: opus::RATE, speakers, pre_roll, decoder: Box::new(opus) });
         }
 
-        let library = library::Library::new(name, parameters)?;
+        let library = spare::take(parameters).map_or_else(|| library::Library::new(name, parameters), Ok)?;
         // The codec's own set-up outranks the container's description of it.
         let AudioCodecParameters { sample_rate, channels, .. } = library.parameters();
         let (sample_rate, count) = (sample_rate.unwrap_or(0), channels.as_ref().map_or(0, Channels::count));
@@ -101,10 +103,14 @@ impl Codec {
         let decoder: Box<dyn Decode> = match id {
             CODEC_ID_AAC => Box::new(aac::Aac::new(library)),
             CODEC_ID_VORBIS if count > 2 => Box::new(vorbis::SurroundVorbis::new(setup)?),
+            CODEC_ID_VORBIS => Box::new(spare::Returnable::new(library)),
             _ => Box::new(library),
         };
-        let pre_roll =
-            if id == CODEC_ID_MP3 && sample_rate < 32_000 { LOW_RATE_MP3_PRE_ROLL } else { pre_roll };
+        let pre_roll = match id {
+            CODEC_ID_MP3 if sample_rate < 32_000 => LOW_RATE_MP3_PRE_ROLL,
+            CODEC_ID_VORBIS => vorbis::long_block(setup).unwrap_or(pre_roll),
+            _ => pre_roll,
+        };
         Ok(Self { name, sample_rate, speakers, pre_roll, decoder })
     }
 

@@ -13,6 +13,12 @@ use crate::error::{Fault, Result};
 
 const IDENTIFICATION_BYTES: usize = 30;
 
+/// The size of a stream's long blocks, which two of its packets never exceed.
+pub fn long_block(headers: &[u8]) -> Option<i64> {
+    let [1, .., block_sizes, _framing] = *headers.first_chunk::<IDENTIFICATION_BYTES>()? else { return None };
+    Some(1 << (block_sizes >> 4))
+}
+
 pub struct SurroundVorbis {
     identification: IdentHeader,
     setup: SetupHeader,

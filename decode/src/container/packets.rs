@@ -90,8 +90,9 @@ impl Demuxer for Packets {
     }
 
     fn rewind(&mut self) -> Result<()> {
-        self.first = None;
-        self.reader = read_headers(&self.source)?;
+        if self.first.is_none() {
+            self.reader = read_headers(&self.source)?;
+        }
         Ok(())
     }
 }
