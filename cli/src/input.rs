@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use belfry::scenario::{self, Output, Performance, Scenario};
-use belfry::{Engine, Frame, Layout, Settings};
+use belfry::{Engine, Frame, Layout, Quality, Settings};
 use belfry_assets::bank::Stack;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
@@ -30,11 +30,15 @@ pub struct InputArgs {
     /// Mix for headphones, with the ears in this SOFA file
     #[arg(long, value_name = "FILE.sofa", conflicts_with = "layout")]
     pub hrtf: Option<PathBuf>,
+    /// How cleanly voices are resampled [default: a scenario's own, or high]
+    #[arg(long, value_parser = qualities())]
+    quality: Option<Quality>,
 }
 
 impl InputArgs {
-    /// `settings`, for the speakers or the ears that were asked for.
-    pub fn speakers(&self, settings: Settings) -> Result<Settings> {
+    /// `settings`, with the quality and the speakers or ears that were asked for.
+    pub fn adjust(&self, settings: Settings) -> Result<Settings> {
+        let settings = Settings { quality: self.quality.unwrap_or(settings.quality), ..settings };
         Ok(match &self.hrtf {
             Some(path) => Settings { layout: Layout::Headphones, hrtf: scenario::hrtf(path)?, ..settings },
             None => Settings { layout: self.layout.unwrap_or(settings.layout), ..settings },
@@ -52,6 +56,11 @@ impl InputArgs {
 fn layouts() -> impl TypedValueParser<Value = Layout> {
     PossibleValuesParser::new(Output::ALL.map(Output::name))
         .try_map(|name| Output::named(&name).map(scenario::layout).ok_or("not a layout"))
+}
+
+fn qualities() -> impl TypedValueParser<Value = Quality> {
+    PossibleValuesParser::new(["high", "fast"])
+        .map(|name| if name == "fast" { Quality::Fast } else { Quality::High })
 }
 
 fn seconds(text: &str) -> Result<Duration> {
@@ -81,7 +90,7 @@ impl Input {
     }
 
     pub fn read(args: &InputArgs) -> Result<Self> {
-        let InputArgs { input: path, banks, seconds, layout, hrtf } = args;
+        let InputArgs { input: path, banks, seconds, layout, hrtf, .. } = args;
         if layout.is_some() {
             args.refuse_for_a_scenario("--layout", "output");
         } else if hrtf.is_some() {

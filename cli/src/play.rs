@@ -48,7 +48,7 @@ impl std::error::Error for NoDevice {}
 
 pub fn run(args: &Args) -> Result<()> {
     let input = Input::read(&args.input)?;
-    play(&input, args.input.speakers(input.settings()?)?, &args.device)
+    play(&input, args.input.adjust(input.settings()?)?, &args.device)
 }
 
 pub fn play(input: &Input, settings: Settings, args: &DeviceArgs) -> Result<()> {

@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
         args.input.refuse_for_a_scenario("--rate", "rate");
     }
     let input = Input::read(&args.input)?;
-    let mut settings = args.input.speakers(input.settings()?)?;
+    let mut settings = args.input.adjust(input.settings()?)?;
     settings.sample_rate = args.rate.unwrap_or(settings.sample_rate);
     refuse_to_overwrite(args.input.hrtf.as_slice(), &args.output, args.plot.as_deref())?;
     render(&input, settings, args.block, &args.output, args.plot.as_deref())

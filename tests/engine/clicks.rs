@@ -16,10 +16,14 @@ fn assert_no_click(output: &[f32], context: &str) {
 
 /// `act` gets the playing sine and its clip, and the frame to act at. It must make a difference.
 fn click_test(act: impl Fn(&Rig, InstanceId, &Clip, u64)) {
+    click_test_at(Quality::High, act);
+}
+
+fn click_test_at(quality: Quality, act: impl Fn(&Rig, InstanceId, &Clip, u64)) {
     for (streamed, phase) in
         [false, true].into_iter().flat_map(|streamed| (0..16).map(move |phase| (streamed, phase)))
     {
-        let mut rig = Rig::with_voices(1);
+        let mut rig = Rig::new(Settings { layout: Layout::Mono, voices: 1, quality, ..Settings::default() });
         let clip = rig.clip_as(streamed, RATE, &tone());
         act(&rig, rig.play(clip.looping()), &clip, 10 * CYCLE + phase * CYCLE / 16);
         let output = rig.render(SECOND / 2);
@@ -232,5 +236,19 @@ fn any_run_of_calls() {
             }
         }
         assert_no_click(&rig.render(frame as usize + 12_000), &format!("seed {seed}"));
+    }
+}
+
+/// The resampler takes another path at a step of exactly 1, and on each side of 1 and of 2.
+#[test]
+fn the_fast_quality_changes_path() {
+    for (pitches, glide) in
+        [([1.03, 1.0, 0.97, 1.0], 0), ([0.8, 2.4, 0.8, 1.0], 60), ([2.0, 2.1, 1.0, 1.9], 0)]
+    {
+        click_test_at(Quality::Fast, |rig, id, _, at| {
+            for (turn, pitch) in (0..).zip(pitches) {
+                rig.at(Frame(at + turn * 4_001)).instance(id).over(ms(glide)).set_pitch(Pitch(pitch));
+            }
+        });
     }
 }

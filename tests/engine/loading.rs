@@ -62,7 +62,7 @@ fn a_truncated_file_plays_what_it_has_with_one_warning() {
     let samples = noise(1, 30_000);
     let mut bytes = wav_bytes(RATE, 1, &samples);
     bytes.truncate(bytes.len() - 4 * 10_000);
-    for load in [Engine::load, Engine::stream] {
+    for load in [Engine::load, Engine::stream, Engine::load_compressed] {
         let mut rig = Rig::mono();
         rig.play(load(&rig, AudioFile::bytes("cut.wav", bytes.clone())).unwrap().looping());
         assert_eq!(rig.render(60_000), samples[..20_000].repeat(3));

@@ -64,13 +64,28 @@ fn loop_tags_are_followed() {
 
 #[test]
 fn a_stream_keeps_up_at_the_highest_pitch() {
-    for sample_rate in [8_000, 48_000] {
+    for (sample_rate, clip_rate) in
+        [(8_000, 192_000), (48_000, 192_000), (48_000, 96_000), (8_000, 8_000), (384_000, 8_000)]
+    {
         let [preloaded, streamed] = [false, true].map(|streamed| {
             let mut rig = Rig::new(Settings { sample_rate, layout: Layout::Mono, ..Settings::default() });
-            rig.play(rig.clip_as(streamed, 192_000, &noise(1, 50_000)).looping().pitch(Pitch(16.0)));
+            rig.play(rig.clip_as(streamed, clip_rate, &noise(1, 50_000)).looping().pitch(Pitch(16.0)));
             rig.render(5_000)
         });
         assert!(peak(&preloaded) > 0.01);
         assert_eq!(streamed, preloaded);
+    }
+}
+
+/// An engine hands the tables of one Vorbis decoder on to the next.
+#[test]
+fn a_file_decodes_the_same_whatever_was_decoded_before_it() {
+    let decode = |path: &PathBuf| {
+        Some(decode::Decoder::open("", std::fs::File::open(path).unwrap()).ok()?.read_all().ok()?.samples)
+    };
+    let (_engine, files) = (Rig::mono(), files_in(&["ogg", "damaged"]));
+    let forwards: Vec<_> = files.iter().map(decode).collect();
+    for (path, first) in files.iter().zip(forwards).rev() {
+        assert!(decode(path) == first && decode(path) == first, "{path:?}");
     }
 }

@@ -1,5 +1,7 @@
 //! What the engine does to the heap. This binary's allocator counts each thread's calls.
 
+mod footprint;
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use allocation_counter::measure;

@@ -34,7 +34,8 @@ pub use paths::Paths;
 pub use read::MAX_BANK_BYTES;
 pub use rules::{BUILT_IN_SIGNALS, Binding, Condition, Curve, Follow, Pulse, Target, Test, Value};
 pub use sound::{
-    Body, Caption, Case, File, Jitter, Law, Limits, Loop, Moment, Order, Shape, Sound, Spatial, Switch,
+    Body, Caption, Case, File, Jitter, Law, Limits, Loop, Moment, Order, Shape, Sound, Spatial, Streaming,
+    Switch,
 };
 pub use stack::Stack;
 pub use stage::{Autoplay, Bus, EventRule, Extent, Footsteps, Prop, Stage, Zone};

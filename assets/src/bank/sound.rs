@@ -60,7 +60,19 @@ pub struct File {
     /// The path to open: the bank's folder, joined with what was written or what a glob matched.
     pub path: Name,
     /// Whether to stream it or to preload it. `None` chooses by its length.
-    pub stream: Option<bool>,
+    pub stream: Option<Streaming>,
+}
+
+/// Whether a file is decoded as it plays, and from where.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Streaming {
+    /// `false`: it is decoded beforehand.
+    #[default]
+    Off,
+    /// `true`: it is read as it plays.
+    FromFile,
+    /// `"memory"`: its bytes are read beforehand.
+    FromMemory,
 }
 
 /// How a [`Body::Pick`] chooses.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Kit, Mix, Tenant};
-use crate::bank::{self, Acoustics, Amount, Moment, Spatial, Sync, Value};
+use crate::bank::{self, Acoustics, Amount, Moment, Spatial, Streaming, Sync, Value};
 use crate::{Located, Span};
 
 /// The name of an instance, a duck, a zone, an emitter, a bus, a signal, a sound or a file.
@@ -179,7 +179,7 @@ pub struct Play {
     /// Its Doppler effect, air, size, cone and sends.
     pub acoustics: Acoustics,
     /// Whether it is decoded as it plays.
-    pub stream: bool,
+    pub stream: Streaming,
     /// The length of its fade in, or of its crossfade.
     pub fade: Option<Duration>,
     /// The time in the clip to start from.
@@ -241,12 +241,14 @@ pub struct Duck {
 
 impl Action {
     /// The id, alias or file that it plays, and whether a file is to be streamed.
-    pub fn sound(&self) -> Option<(&Name, bool)> {
+    pub fn sound(&self) -> Option<(&Name, Streaming)> {
         match self {
             Self::Play(play) => Some((&play.sound, play.stream)),
-            Self::Kit(Kit::Walker { sound, .. } | Kit::Base(sound)) => Some((sound.as_ref()?, false)),
+            Self::Kit(Kit::Walker { sound, .. } | Kit::Base(sound)) => {
+                Some((sound.as_ref()?, Streaming::Off))
+            }
             Self::Kit(Kit::Everywhere(sound, _) | Kit::Zone { tenant: Tenant::Bed(sound), .. }) => {
-                Some((sound, false))
+                Some((sound, Streaming::Off))
             }
             _ => None,
         }

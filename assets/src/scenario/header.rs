@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::values::float;
+use super::values::{float, one_of};
 use super::{Bus, Name, Output, STANDARD_BUSES, Scenario, replay};
 use crate::bank::Stack;
 use crate::fields::{Field, Reader, Table, quoted};
@@ -28,6 +28,7 @@ pub(super) fn read(root: &mut Table, banks: Stack) -> Scenario {
         seed: root.get("seed").and_then(|seed| seed.whole(0..=u64::MAX.into())).unwrap_or(0),
         rate,
         output,
+        is_fast: one_of(root, "quality", &[("high", false), ("fast", true)]).unwrap_or(false),
         hrtf: hrtf(root, output),
         metres_per_unit: float(root, "metres_per_unit", 1e-6..=1e6).unwrap_or(1.0),
         pan_width: pan_width(root),

@@ -45,6 +45,8 @@ pub struct Scenario {
     pub rate: u32,
     /// The speakers to mix for.
     pub output: Output,
+    /// Whether voices are resampled at the `"fast"` quality rather than the `"high"`.
+    pub is_fast: bool,
     /// The SOFA file for headphones, in place of the built-in ears.
     pub hrtf: Option<Name>,
     /// How many metres one unit of its positions, velocities and zones is.

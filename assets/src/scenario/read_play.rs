@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::values::{
     GAIN, LENGTH, amounts, bounded, flag, float, gain, name, one_of, place, refuse_both, seconds, signals,
-    sync,
+    streaming, sync,
 };
 use super::{Play, Steering};
 use crate::bank::{Acoustics, Curve, Law, Moment, Spatial, Sync};
@@ -26,7 +26,7 @@ pub(super) fn play(cue: &mut Table, verb: &Field) -> Option<Play> {
         steering: steering(cue),
         looping: cue.get("loop").and_then(|key| key.flag()),
         region: in_seconds.or(in_frames),
-        stream: flag(cue, "stream").unwrap_or(false),
+        stream: streaming(cue),
         paused: flag(cue, "paused").unwrap_or(false),
         fade: seconds(cue, "fade"),
         from: seconds(cue, "from"),

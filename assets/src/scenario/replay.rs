@@ -1,7 +1,8 @@
 //! What a recording keeps besides its cues: all that chance decided in the live run. Any thread.
 
 use super::Name;
-use super::values::{flag, name};
+use super::values::{name, streaming};
+use crate::bank::Streaming;
 use crate::fields::{Field, Table};
 
 /// Far more frames than any run has, and few enough that sums cannot overflow.
@@ -25,7 +26,7 @@ pub struct Replay {
     /// What cues call the clips that were made as they played. Silence stands in for them.
     pub generated: Vec<String>,
     /// What cues call each clip, its file, and whether it is streamed.
-    pub clips: Vec<(String, Name, bool)>,
+    pub clips: Vec<(String, Name, Streaming)>,
 }
 
 /// One run of the control side.
@@ -113,12 +114,12 @@ fn rows<T>(
     rows.iter().filter_map(read_row).collect()
 }
 
-fn clips(table: Table) -> Vec<(String, Name, bool)> {
+fn clips(table: Table) -> Vec<(String, Name, Streaming)> {
     let clip = |field: &Field| {
         let mut keys = field.table("{ file = \"door.ogg\" }")?;
-        let (file, stream) = (name(&mut keys, "file"), flag(&mut keys, "stream"));
+        let (file, stream) = (name(&mut keys, "file"), streaming(&mut keys));
         keys.finish("a clip");
-        Some((field.key.to_owned(), file?, stream.unwrap_or(false)))
+        Some((field.key.to_owned(), file?, stream))
     };
     table.fields().iter().filter_map(clip).collect()
 }

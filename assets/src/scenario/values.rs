@@ -6,7 +6,7 @@ use std::time::Duration;
 use toml::de::DeValue;
 
 use super::{Name, Place};
-use crate::bank::{self, Amount, Sync, Value};
+use crate::bank::{self, Amount, Streaming, Sync, Value};
 use crate::fields::{Field, Table, quoted};
 
 pub const GAIN: RangeInclusive<f64> = 0.0..=1e4;
@@ -42,6 +42,10 @@ pub fn float(cue: &mut Table, key: &'static str, range: RangeInclusive<f64>) -> 
 
 pub fn flag(cue: &mut Table, key: &'static str) -> Option<bool> {
     cue.get(key)?.flag()
+}
+
+pub fn streaming(cue: &mut Table) -> Streaming {
+    cue.get("stream").and_then(|field| field.streaming()).unwrap_or_default()
 }
 
 pub fn is_false(field: &Field) -> bool {

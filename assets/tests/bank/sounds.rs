@@ -66,14 +66,16 @@ fn the_shape_reads_from_whole_numbers_and_floats() {
 
 #[test]
 fn stream_reaches_the_files_below() {
-    let sound = sound("stream = true \n layers = ['a', { takes = ['b'], stream = false }]");
+    let sound = sound(
+        "stream = true \n layers = ['a', { takes = ['b'], stream = false }, { file = 'c', stream = 'memory' }]",
+    );
     let mut streams = Vec::new();
     sound.walk(&mut |part| {
         if let Body::Clip(file) = &part.body {
             streams.push(file.stream);
         }
     });
-    assert_eq!(streams, [Some(true), Some(false)]);
+    assert_eq!(streams, [Streaming::FromFile, Streaming::Off, Streaming::FromMemory].map(Some));
 }
 
 #[test]

@@ -101,3 +101,16 @@ fn the_demo_sounds_throughout_and_ends_in_silence() {
     assert!(left.iter().chain(&right).all(|sample| sample.abs() < 0.89), "the limiter should be idle");
     assert_eq!(rms(&left, 14.1..14.2), 0.0);
 }
+
+#[test]
+fn the_quality_is_the_scenarios_unless_the_command_gives_one() {
+    let rig = Rig::new();
+    let render = |header: &str, quality| {
+        rig.perform(header, BUSY);
+        rig.succeed(&["render", "scene.toml", "-o", "again.wav", "--quality", quality]);
+        (rig.bytes("out.wav"), rig.bytes("again.wav"))
+    };
+    let (high, made_fast) = render("", "fast");
+    let (fast, made_high) = render("quality = 'fast'", "high");
+    assert!(high != fast && made_fast == fast && made_high == high);
+}

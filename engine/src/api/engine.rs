@@ -86,7 +86,7 @@ impl Parts {
         if let Dimensions::Two { pan_width } = settings.dimensions {
             scene.head = pan_width * settings.metres_per_unit;
         }
-        scene.streams = mixes.then(|| Streams::new(hub.clone(), config.sample_rate, threaded));
+        scene.streams = mixes.then(|| Streams::new(hub.clone(), config, threaded));
         Ok(Self {
             control: Control::new(&config, scene, mixes.then_some(link), hub.clone()),
             renderer: Renderer::new(renderer, hub.clone()),

@@ -16,6 +16,12 @@ impl Engine {
         self.core.loader.now(file.into(), Loader::probe)
     }
 
+    /// Reads a file into memory as it is, on this thread, and leaves it to be decoded as it plays. Best for
+    /// sounds of middling length, which then take little memory and never wait for the disk.
+    pub fn load_compressed(&self, file: impl Into<AudioFile>) -> Result<Clip, Error> {
+        self.core.loader.now(file.into(), Loader::hold)
+    }
+
     /// As [`load`](Self::load), but returns at once. The clip can be played straight away, and starts when
     /// it is ready. [`Event::Loaded`](crate::Event::Loaded) or [`Event::Failed`](crate::Event::Failed)
     /// follows. An offline engine has no other thread, and loads before it returns.
@@ -26,6 +32,12 @@ impl Engine {
     /// As [`stream`](Self::stream), in the manner of [`load_in_background`](Self::load_in_background).
     pub fn stream_in_background(&self, file: impl Into<AudioFile>) -> Clip {
         self.in_background(file.into(), Loader::probe)
+    }
+
+    /// As [`load_compressed`](Self::load_compressed), in the manner of
+    /// [`load_in_background`](Self::load_in_background).
+    pub fn load_compressed_in_background(&self, file: impl Into<AudioFile>) -> Clip {
+        self.in_background(file.into(), Loader::hold)
     }
 
     /// A clip whose frames are made on the audio thread as it plays. `start` makes a generator, on the control

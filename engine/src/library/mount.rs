@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use belfry_assets::Source;
-use belfry_assets::bank::{Bank, Body, Disk, Entry, File, Folder, Sound};
+use belfry_assets::bank::{Bank, Body, Disk, Entry, File, Folder, Sound, Streaming};
 use ustr::Ustr;
 
 use crate::loading::{Input, Loader};
@@ -146,7 +146,7 @@ pub(crate) struct Mount {
     pub origin: Origin,
     /// Whether it has a file to be reloaded from.
     pub is_file: bool,
-    clips: HashMap<(Ustr, Option<bool>), Shelved>,
+    clips: HashMap<(Ustr, Option<Streaming>), Shelved>,
     /// Its impulse responses on disk, as they were when it was read.
     impulses: HashMap<Ustr, Stamp>,
 }
@@ -211,9 +211,12 @@ impl Mount {
 
     fn fresh(&self, file: &File) -> Shelved {
         let opened = Arc::default();
-        let method = file
-            .stream
-            .map_or(Loader::by_length as _, |stream| if stream { Loader::probe } else { Loader::decode });
+        let method = match file.stream {
+            None => Loader::by_length,
+            Some(Streaming::Off) => Loader::decode,
+            Some(Streaming::FromFile) => Loader::probe,
+            Some(Streaming::FromMemory) => Loader::hold,
+        };
         Shelved { clip: Clip::loading(self.file(file, Arc::clone(&opened)), method, false), opened }
     }
 

@@ -20,6 +20,7 @@ impl<T: Read + Seek + Send> Input for T {}
 pub struct AudioFile {
     name: Arc<str>,
     path: Option<Arc<Path>>,
+    is_in_memory: bool,
     open: Arc<dyn Fn() -> io::Result<Box<dyn Input>> + Send + Sync>,
 }
 
@@ -30,12 +31,21 @@ impl AudioFile {
         name: &str,
         open: impl Fn() -> io::Result<R> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), path: None, open: Arc::new(move || Ok(Box::new(open()?))) }
+        Self {
+            name: name.into(),
+            path: None,
+            is_in_memory: false,
+            open: Arc::new(move || Ok(Box::new(open()?))),
+        }
     }
 
-    /// A whole file in memory, such as from `include_bytes!`.
-    pub fn bytes(name: &str, bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
-        Self::reader(name, Cursor::new(bytes))
+    /// A whole file in memory, such as from `include_bytes!`. Its streams share the bytes, with no lock.
+    pub fn bytes(name: &str, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
+        let bytes = Arc::new(bytes);
+        Self {
+            is_in_memory: true,
+            ..Self::opened_by(name, move || Ok(Cursor::new(SharedBytes(bytes.clone()))))
+        }
     }
 
     /// A file behind one reader, such as an entry in a game's archive. It starts at position 0.
@@ -52,6 +62,19 @@ impl AudioFile {
     /// Where it is, if it is a plain file on disk.
     pub(crate) fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    pub(crate) fn is_in_memory(&self) -> bool {
+        self.is_in_memory
+    }
+
+    /// The same file, read into memory unless it is there already.
+    pub(super) fn held(&self) -> Result<Self, Error> {
+        Ok(if self.is_in_memory {
+            self.clone()
+        } else {
+            Self::bytes(&self.name, self.read_all()?.into_boxed_slice())
+        })
     }
 
     pub(crate) fn read_all(&self) -> Result<Vec<u8>, Error> {
@@ -85,6 +108,14 @@ impl<P: AsRef<Path>> From<P> for AudioFile {
         let absolute = path::absolute(path).unwrap_or_else(|_| PathBuf::from(path));
         let on_disk = Some(absolute.as_path().into());
         Self { path: on_disk, ..Self::opened_by(&path.display().to_string(), move || File::open(&absolute)) }
+    }
+}
+
+struct SharedBytes<B>(Arc<B>);
+
+impl<B: AsRef<[u8]>> AsRef<[u8]> for SharedBytes<B> {
+    fn as_ref(&self) -> &[u8] {
+        (*self.0).as_ref()
     }
 }
 

@@ -5,7 +5,8 @@ use std::num::NonZero;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use belfry_decode::{Decoder, Format, MAX_SAMPLE, SAMPLE_RATES};
+use belfry_assets::bank::Streaming;
+use belfry_decode::{Decoder, Format, MAX_SAMPLE, SAMPLE_RATES, SpareTables};
 use belfry_render::MAX_CHANNELS;
 
 use super::clip::{Job, WeakClip};
@@ -15,6 +16,8 @@ use crate::{Error, Event};
 
 /// A bank's clip that is longer than this is streamed, unless the bank says otherwise.
 const LONGEST_PRELOAD_SECONDS: u64 = 10;
+/// It is streamed from memory if its file is no larger than this: about what the longest preload takes.
+const LARGEST_HELD_BYTES: u64 = 2 << 20;
 
 /// How to get a clip's audio from its file.
 pub(crate) type Method = fn(&Loader, AudioFile) -> Result<Audio, Error>;
@@ -26,6 +29,7 @@ pub(crate) struct Loader {
     queue: Option<Arc<Mutex<Queue>>>,
     /// Whether only lengths are wanted, because nothing will be mixed.
     pub measure_only: bool,
+    _spare_tables: SpareTables,
 }
 
 #[derive(Default)]
@@ -37,32 +41,49 @@ struct Queue {
 
 impl Loader {
     pub fn new(hub: Arc<Hub>, threaded: bool) -> Self {
-        Self { hub, queue: threaded.then(Arc::default), measure_only: false }
+        Self {
+            hub,
+            queue: threaded.then(Arc::default),
+            measure_only: false,
+            _spare_tables: SpareTables::keep(),
+        }
     }
 
     /// A [`Method`] that decodes the whole file.
     pub fn decode(&self, file: AudioFile) -> Result<Audio, Error> {
-        self.open(file, |_| true)
+        self.open(file, |_| Streaming::Off)
     }
 
     /// A [`Method`] that only makes sure that the file can be streamed.
     pub fn probe(&self, file: AudioFile) -> Result<Audio, Error> {
-        self.open(file, |_| false)
+        self.open(file, |_| Streaming::FromFile)
     }
 
-    /// A [`Method`] that decodes a short file and probes a long one.
+    /// A [`Method`] that probes the file, and keeps its bytes to stream from.
+    pub fn hold(&self, file: AudioFile) -> Result<Audio, Error> {
+        self.open(file, |_| Streaming::FromMemory)
+    }
+
+    /// A [`Method`] that decodes a short file, holds a long one that is small, and probes the rest.
     pub fn by_length(&self, file: AudioFile) -> Result<Audio, Error> {
         self.open(file, |decoder| {
             let frames = decoder.format().frames.or_else(|| decoder.seek(u64::MAX).ok());
             let longest = LONGEST_PRELOAD_SECONDS * u64::from(decoder.format().sample_rate);
-            frames.is_some_and(|frames| frames <= longest) && decoder.seek(0).is_ok()
+            if frames.is_some_and(|frames| frames <= longest) && decoder.seek(0).is_ok() {
+                Streaming::Off
+            } else if decoder.file_bytes() <= LARGEST_HELD_BYTES {
+                Streaming::FromMemory
+            } else {
+                Streaming::FromFile
+            }
         })
     }
 
-    fn open(&self, file: AudioFile, preload: fn(&mut Decoder) -> bool) -> Result<Audio, Error> {
+    fn open(&self, file: AudioFile, choose: fn(&mut Decoder) -> Streaming) -> Result<Audio, Error> {
         let audio = file.guard(|| {
             let mut decoder = file.decoder()?;
-            if !self.measure_only && preload(&mut decoder) {
+            let streaming = if self.measure_only { Streaming::FromFile } else { choose(&mut decoder) };
+            if streaming == Streaming::Off {
                 let mut decoded = decoder.read_all()?;
                 super::round(&decoded.format, &mut decoded.samples);
                 self.hub.warn(decoded.warnings);
@@ -70,7 +91,8 @@ impl Loader {
             }
             // Virtual voices and loops need the true length, which a header may omit or overstate.
             let frames = decoder.seek(u64::MAX)?;
-            let mut audio = Audio::new(Data::Streamed(file.clone()), decoder.format(), frames);
+            let source = if streaming == Streaming::FromMemory { file.held()? } else { file.clone() };
+            let mut audio = Audio::new(Data::Streamed(source), decoder.format(), frames);
             decoder.seek(frames.saturating_sub(1))?;
             decoder.read(&mut audio.last_frame[..audio.channels])?;
             super::round(decoder.format(), &mut audio.last_frame);

@@ -15,6 +15,7 @@ pub(super) struct Looper {
 impl Looper {
     /// Starts at frame `first` of the unrolled timeline.
     pub fn new(mut decoder: Decoder, repeat: Option<Loop>, first: u64) -> Result<Self, Error> {
+        decoder.expect_loop(repeat.map_or(0, |repeat| repeat.end - repeat.start));
         let wanted = repeat.map_or(first, |repeat| repeat.fold(first));
         let next = if wanted == 0 { 0 } else { decoder.seek(wanted)? };
         Ok(Self { decoder, repeat, next })

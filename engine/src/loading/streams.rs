@@ -6,7 +6,7 @@ use std::thread;
 
 use basedrop::Owned;
 use belfry_decode::Format;
-use belfry_render::{Loop, MAX_BLOCK, MAX_CHANNELS, REACH_LIMIT, Source, StreamWriter};
+use belfry_render::{Config, Loop, MAX_BLOCK, MAX_CHANNELS, REACH_LIMIT, Source, StreamWriter};
 
 use super::generated::Guarded;
 use super::looper::Looper;
@@ -18,6 +18,8 @@ use crate::{Error, Event};
 const WORKERS: usize = 3;
 /// How many frames are decoded at a time.
 const CHUNK: usize = 2_048;
+/// What the ring of a mono or stereo stream is held to: 128 KiB.
+const RING_SAMPLES: usize = 32_768;
 
 /// How a stream is getting on.
 #[derive(Default)]
@@ -50,7 +52,7 @@ pub(crate) struct Feed {
 /// The control side's handle on the workers.
 pub(crate) struct Streams {
     pool: Arc<Pool>,
-    mix_rate: u32,
+    config: Config,
     /// How many workers have been started, or `None` where there are no threads.
     workers: Option<usize>,
     /// For filling on this thread.
@@ -76,17 +78,14 @@ struct Filler {
 }
 
 impl Streams {
-    pub fn new(hub: Arc<Hub>, mix_rate: u32, threaded: bool) -> Self {
+    pub fn new(hub: Arc<Hub>, config: Config, threaded: bool) -> Self {
         let pool = Arc::new(Pool { idle: Mutex::default(), work: Condvar::new(), closed: false.into(), hub });
-        Self { pool, mix_rate, workers: threaded.then_some(0), buffer: Vec::new() }
+        Self { pool, config, workers: threaded.then_some(0), buffer: Vec::new() }
     }
 
     /// Starts decoding or generating for a voice that will begin at `frame` of the unrolled timeline.
     pub fn open(&mut self, audio: &Arc<Audio>, repeat: Option<Loop>, frame: u64) -> Feed {
-        // A third of a second, or at low mix rates enough for a few blocks at the highest pitch.
-        let rate = audio.sample_rate as usize;
-        let ahead = (rate / 3).max(3 * 16 * MAX_BLOCK * rate / self.mix_rate as usize);
-        let (room, state) = (ahead + 2 * (REACH_LIMIT as usize + CHUNK), Arc::new(FeedState::default()));
+        let (room, state) = (self.ring_frames(audio), Arc::new(FeedState::default()));
         let feed = |reader| Feed {
             source: Source::streamed(Owned::new(heap::handle(), reader), audio.sample_rate),
             state: state.clone(),
@@ -124,6 +123,15 @@ impl Streams {
         }
         self.top_up();
         feed(reader)
+    }
+
+    /// A third of a second if that fits, and always enough for the highest pitch: the block that was last
+    /// read, the next, and a fade in case the stream then runs dry.
+    fn ring_frames(&self, audio: &Audio) -> usize {
+        let (rate, margin) = (audio.sample_rate as usize, 2 * REACH_LIMIT as usize + CHUNK);
+        let mixed = 2 * MAX_BLOCK + self.config.declick() as usize;
+        let least = 16 * mixed * rate / self.config.sample_rate as usize + margin;
+        (rate / 3 + margin).min(RING_SAMPLES / audio.channels.min(2)).max(least)
     }
 
     /// Has every ring with room filled.

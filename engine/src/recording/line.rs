@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use belfry_assets::bank::{Curve, Sync};
+use belfry_assets::bank::{Curve, Streaming, Sync};
 use glam::Vec3;
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
@@ -64,6 +64,7 @@ spell! {
     Curve => |curve| curve.points().iter().map(|&(input, output)| vec![input, output]).collect::<Vec<_>>().toml();
     Line => |line| format!("{{ {} }}", line.0.join(", "));
     Sync => |sync| format!("{sync:?}").to_lowercase().toml();
+    Streaming => |stream| if *stream == Streaming::FromMemory { "memory".toml() } else { (*stream == Streaming::FromFile).toml() };
     Value => |value| value.number().map_or_else(|| value.to_string().toml(), |number| number.toml());
     Player => |player| if let Player::Remote(peer) = player { peer.toml() } else { "local".toml() };
 }

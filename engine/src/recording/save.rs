@@ -5,6 +5,7 @@ use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::{fs, iter};
 
+use belfry_assets::bank::Streaming;
 use belfry_assets::scenario::{Output, Question, Tick};
 use belfry_assets::{Severity, Source};
 
@@ -15,7 +16,7 @@ use crate::control::lock;
 use crate::golden::StagedFile;
 use crate::loading::Data;
 use crate::scenario::{self, Scenario};
-use crate::{AudioFile, Clip, Dimensions, Error, Hrtf, Layout, Settings, units};
+use crate::{AudioFile, Clip, Dimensions, Error, Hrtf, Layout, Quality, Settings, units};
 
 impl Recorder {
     /// Returns what a replay will not repeat. Ticks wait only while the text is put together.
@@ -38,7 +39,8 @@ impl Recorder {
         for (number, clip) in clips.iter().enumerate() {
             match keep_clip(clip, &path)? {
                 Some((file, stream)) => {
-                    let keys = Line::new("file", spell(&file, folder)).unless("stream", stream, false);
+                    let keys =
+                        Line::new("file", spell(&file, folder)).unless("stream", stream, Streaming::Off);
                     text += &format!("{} = {}\n", clip_name(number).toml(), keys.toml());
                 }
                 None => {
@@ -105,6 +107,7 @@ impl Recorder {
             key("seconds", &units::duration(self.end(), settings.sample_rate)),
             key("rate", &settings.sample_rate),
             key("output", &output.unwrap_or_default().name()),
+            key("quality", &if settings.quality == Quality::Fast { "fast" } else { "high" }),
             flat.map(|width| key("dimensions", &2_u32) + &key("pan_width", &width)).unwrap_or_default(),
             key("seed", &settings.seed.unwrap_or(0)),
             list("cue", self.cues.written.iter().map(cue), 1),
@@ -137,7 +140,7 @@ fn is_generated(clip: &Clip) -> bool {
 }
 
 /// The file that has a clip's audio, and whether it is streamed.
-fn keep_clip(clip: &Clip, scenario: &Path) -> Result<Option<(PathBuf, bool)>, Error> {
+fn keep_clip(clip: &Clip, scenario: &Path) -> Result<Option<(PathBuf, Streaming)>, Error> {
     let loaded = clip.wait().ok().and_then(|()| clip.audio()?.as_ref().ok());
     let Some((audio, origin)) = loaded.and_then(|audio| Some((audio, audio.origin.as_ref()?))) else {
         return Ok(None);
@@ -146,7 +149,12 @@ fn keep_clip(clip: &Clip, scenario: &Path) -> Result<Option<(PathBuf, bool)>, Er
         Some(path) => path.into(),
         None => copy(origin, &scenario.with_extension("clips"))?,
     };
-    Ok(Some((file, matches!(audio.data, Data::Streamed(_)))))
+    let stream = match &audio.data {
+        Data::Streamed(file) if file.is_in_memory() => Streaming::FromMemory,
+        Data::Streamed(_) => Streaming::FromFile,
+        Data::Resident(_) | Data::Generated(_) => Streaming::Off,
+    };
+    Ok(Some((file, stream)))
 }
 
 /// The copy is named for its content, so that it never spoils an earlier recording of the same name.

@@ -1,5 +1,6 @@
 //! Turns the cues for music, dialogue, footsteps and ambience into calls. Caller's thread.
 
+use belfry_assets::bank::Streaming;
 use belfry_assets::scenario::{self as cue, Kit, Name, Tenant};
 
 use super::conductor::{Conductor, Named, With};
@@ -8,7 +9,7 @@ use crate::{Engine, Footsteps, Gain, Music, Player, Walker, Whereabouts, Zone};
 impl<'a> Conductor<'a> {
     pub fn kit(&mut self, audio: &Engine, cue: &'a Kit) -> Option<()> {
         let performance = self.performance;
-        let playable = |sound: &Name| performance.playable(sound, false);
+        let playable = |sound: &Name| performance.playable(sound, Streaming::Off);
         match cue {
             Kit::Music { set, state, intensity, fade, sync, from } => {
                 let music = (audio.music().with(*fade, Music::over).with(*sync, Music::sync))

@@ -30,7 +30,7 @@ pub use belfry_assets::{Diagnostic, Diagnostics, Severity};
 pub use performance::Performance;
 
 use crate::golden::Audio;
-use crate::{AudioFile, Dimensions, Engine, Error, Event, Hrtf, Layout, Settings};
+use crate::{AudioFile, Dimensions, Engine, Error, Event, Hrtf, Layout, Quality, Settings};
 
 /// Reads and checks the scenario at `path`. If it has errors, those of its audio files come with them,
 /// so that one run shows them all.
@@ -56,7 +56,7 @@ pub fn read_with(path: impl AsRef<Path>, more_banks: &[PathBuf]) -> Result<Scena
         .collect())
 }
 
-/// The default settings, with the scenario's rate, speakers, world and seed, and what its banks ask for.
+/// The default settings, with the scenario's rate, speakers, quality, world and seed, and what its banks ask for.
 /// Fails if it names a SOFA file that cannot be used.
 pub fn settings(scenario: &Scenario) -> Result<Settings, Diagnostics> {
     let Some(file) = &scenario.hrtf else { return Ok(settings_but_ears(scenario)) };
@@ -86,7 +86,8 @@ fn settings_but_ears(scenario: &Scenario) -> Settings {
     let (sample_rate, layout, seed) = (scenario.rate, layout(scenario.output), Some(scenario.seed));
     let dimensions = scenario.pan_width.map_or(Dimensions::Three, |pan_width| Dimensions::Two { pan_width });
     let metres_per_unit = scenario.metres_per_unit;
-    Settings { sample_rate, layout, seed, voices, block, dimensions, metres_per_unit, ..base }
+    let quality = if scenario.is_fast { Quality::Fast } else { Quality::High };
+    Settings { sample_rate, layout, quality, seed, voices, block, dimensions, metres_per_unit, ..base }
 }
 
 /// The default settings, with the voices that `banks` ask for and room for their buses.

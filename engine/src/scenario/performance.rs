@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use belfry_assets::bank;
+use belfry_assets::bank::{self, Streaming};
 use belfry_assets::scenario::{Action, Mix, Name};
 use belfry_render::MAX_SENDS;
 
@@ -16,7 +16,7 @@ use crate::library::Mount;
 use crate::{BusId, Clip, Engine, Error, Frame, Playable};
 
 /// A file, and whether it is streamed.
-type FileKey = (PathBuf, bool);
+type FileKey = (PathBuf, Streaming);
 
 /// A scenario whose banks are mounted on an engine, whose files are loaded and whose buses are made.
 pub struct Performance<'a> {
@@ -31,8 +31,11 @@ impl<'a> Performance<'a> {
     /// Mounts the banks, loads each file once, and reports every one that fails with the line that first plays it.
     /// So it does each effect and route that would be refused. A bus that the engine already has by the same name is used as it is.
     pub fn load(scenario: &'a Scenario, audio: &'a Engine) -> Result<Self, Diagnostics> {
-        let (clips, mut problems) =
-            open_files(scenario, |path, stream| if stream { audio.stream(path) } else { audio.load(path) });
+        let (clips, mut problems) = open_files(scenario, |path, stream| match stream {
+            Streaming::Off => audio.load(path),
+            Streaming::FromFile => audio.stream(path),
+            Streaming::FromMemory => audio.load_compressed(path),
+        });
         problems.extend(
             set_up(scenario, audio).into_iter().chain(rehearse(scenario)).chain(excess_sends(scenario)),
         );
@@ -97,7 +100,7 @@ impl<'a> Performance<'a> {
         self.scenario.source.resolve(kept.map_or(written, |clip| &clip.1.value))
     }
 
-    pub(super) fn playable(&self, sound: &Name, stream: bool) -> Option<Playable> {
+    pub(super) fn playable(&self, sound: &Name, stream: Streaming) -> Option<Playable> {
         if self.scenario.replay.as_ref().is_some_and(|replay| replay.generated.contains(&sound.value)) {
             let silence = |_| {
                 |samples: &mut [f32]| {
@@ -182,7 +185,7 @@ pub(super) fn excess_sends(scenario: &Scenario) -> impl Iterator<Item = Diagnost
 }
 
 /// The file that a cue's sound is and whether to stream it, unless it is a bank's.
-fn file<'a>(scenario: &'a Scenario, sound: &'a Name, stream: bool) -> Option<(&'a Name, bool)> {
+fn file<'a>(scenario: &'a Scenario, sound: &'a Name, stream: Streaming) -> Option<(&'a Name, Streaming)> {
     match &scenario.replay {
         Some(replay) => replay.clips.iter().find(|clip| clip.0 == sound.value).map(|clip| (&clip.1, clip.2)),
         None => {
@@ -194,7 +197,7 @@ fn file<'a>(scenario: &'a Scenario, sound: &'a Name, stream: bool) -> Option<(&'
 /// Calls `open` once for each file and way of playing it.
 pub(super) fn open_files<T>(
     scenario: &Scenario,
-    open: impl Fn(&Path, bool) -> Result<T, Error>,
+    open: impl Fn(&Path, Streaming) -> Result<T, Error>,
 ) -> (HashMap<FileKey, T>, Vec<Diagnostic>) {
     let (mut files, mut problems) = (HashMap::new(), Vec::new());
     let sounds = scenario.cues.iter().filter_map(|cue| cue.action.sound());

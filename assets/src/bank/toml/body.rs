@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::node::Node;
 use super::{Builder, rules};
 use crate::bank::paths::is_glob;
-use crate::bank::{Body, Case, File, Name, Order, Pulse, Sound, Switch};
+use crate::bank::{Body, Case, File, Name, Order, Pulse, Sound, Streaming, Switch};
 
 /// The `stream` of the nearest sound above that has one.
-pub type Stream = Option<bool>;
+pub type Stream = Option<Streaming>;
 
 impl Builder<'_> {
     /// What `node` plays, not yet shaped.

@@ -19,7 +19,7 @@ pub use schema::schema;
 
 use self::keys::{BANK, FORMAT};
 use self::node::Node;
-use super::{Bank, Name, Origin, Paths, Spatial};
+use super::{Bank, Name, Origin, Paths, Spatial, Streaming};
 use crate::fields::{Field, Reader, Table};
 use crate::{Diagnostic, Diagnostics, Source, Span};
 
@@ -99,5 +99,12 @@ impl Builder<'_> {
     fn no_effect(&self, key: &Node, why: &str) {
         let problem = format!("`{}` has no effect here", key.key);
         self.reader.report(Diagnostic::warning(&self.reader.source, key.key_span.clone(), problem).help(why));
+    }
+}
+
+impl Field<'_> {
+    /// A `stream` key, written as in a bank.
+    pub(crate) fn streaming(&self) -> Option<Streaming> {
+        conform::value(self, &keys::STREAM)?.streaming()
     }
 }

@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use crate::Span;
-use crate::bank::{Curve, Name, Sync, Value};
+use crate::bank::{Curve, Name, Streaming, Sync, Value};
 
 pub struct Node<'a> {
     /// Its key, or that of the list that it is in.
@@ -110,6 +110,11 @@ impl<'a> Node<'a> {
             "loop" => Sync::Loop,
             _ => Sync::Now,
         })
+    }
+
+    pub fn streaming(&self) -> Option<Streaming> {
+        let of_flag = |flag| if flag { Streaming::FromFile } else { Streaming::Off };
+        self.flag().map(of_flag).or(self.text().map(|_| Streaming::FromMemory))
     }
 
     /// The factor that a table's `gain` or `gain_db` gives.

@@ -38,7 +38,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn shaped(&self, node: &Node, stream: Stream) -> Sound {
-        let sound = self.body(node, node.read("stream", Node::flag).or(stream));
+        let sound = self.body(node, node.read("stream", Node::streaming).or(stream));
         let jitter =
             |key| node.get("jitter").and_then(|jitter| self.spread(jitter.get(key)?)).unwrap_or_default();
         let shape = Shape {

@@ -8,8 +8,7 @@ mod sound;
 
 pub use bank::{BANK, FORMAT};
 pub use mix::{AMOUNT, EFFECT};
-pub use sound::BODIES;
-pub use sound::CONE;
+pub use sound::{BODIES, CONE, STREAM};
 
 use super::grammar::Kind::{self, Either, Flag, Number, Text, Tuple, Whole, Word};
 use crate::fields::MOST_SECONDS;

@@ -13,6 +13,8 @@ static CHOICE: Form = Form::new(
     &[&[OneOf(&["if"]), OneOf(BODIES)], RULES],
 );
 
+pub const STREAM: Kind = Either(&[Flag, Word(&["memory"])]);
+
 pub const BODIES: &[&str] =
     &["file", "takes", "variants", "use", "layers", "by", "choose", "playlist", "silence"];
 
@@ -44,7 +46,8 @@ pub static KEYS: &[Key] = &[
     Key("attack", SECONDS, "Seconds to fade in."),
     Key("release", SECONDS, "Seconds to fade out when stopped."),
     Key("loop", Either(&[Flag, Table(&LOOP)]), "A region, or true for the file's own loop points or else all of it."),
-    Key("stream", Flag, "Streams its files, or with false preloads them. Default: by length."),
+    Key("stream", STREAM,
+        "Streams its files from disk, or with `\"memory\"` from their bytes in memory, or with false preloads them. Default: by length."),
 
     Key("bus", Text, "The bus that it plays on. Default `sfx`."),
     Key("priority", PRIORITY, "Its claim to a voice when they run short. Default 0."),
