@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use belfry::{Engine, Extent, Settings, Zone};
-use belfry_benches::{Kind, Scene};
+use belfry_benches::{Crowd, GAME_FRAME};
 use criterion::{BatchSize, BenchmarkId, Criterion, criterion_group, criterion_main};
 
 /// Until `mount` returns: decoding goes on in the background. Each sound has its own file.
@@ -43,19 +43,19 @@ fn mount(criterion: &mut Criterion) {
 fn far_zones(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("far zones");
     for zones in [1, 10_000] {
-        let (mut scene, mut turn) = (Scene::new(Kind::Flat, 1, 1), 0f32);
+        let (audio, mut output) = Engine::offline(Settings::default()).unwrap();
+        let (Crowd { audio, clips, .. }, mut turn) = (Crowd::new(audio, 0), 0f32);
+        audio.play(clips[0].looping());
         for zone in 0..zones {
             let position = [250.0 + (zone % 100) as f32 * 20.0, 0.0, (zone / 100) as f32 * 20.0];
-            scene
-                .audio
-                .ambience()
-                .add_zone(Zone::new(&scene.clips[zone % 64], Extent::Sphere(5.0)).at(position));
+            audio.ambience().add_zone(Zone::new(&clips[zone % 64], Extent::Sphere(5.0)).at(position));
         }
         group.bench_function(BenchmarkId::from_parameter(zones), |bencher| {
             bencher.iter(|| {
                 turn = (turn + 0.002) % std::f32::consts::TAU;
-                scene.audio.listener().place([40.0 * turn.sin(), 0.0, 40.0 * turn.cos()]);
-                scene.render();
+                audio.listener().place([40.0 * turn.sin(), 0.0, 40.0 * turn.cos()]);
+                audio.update();
+                output.render(&mut [0.0; 2 * GAME_FRAME]);
             });
         });
     }

@@ -4,23 +4,26 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use belfry::{BusId, Db, Definitions};
-use belfry_benches::{Kind, Scene};
+use belfry::{BusId, Db, Engine, Settings};
+use belfry_benches::{Crowd, GAME_FRAME};
 use criterion::{Criterion, criterion_group, criterion_main};
 
 const CALLS_PER_FRAME: u64 = 256;
 
 /// Times `call` alone. The engine takes the calls between batches, as it would between a game's frames.
-fn time_calls(criterion: &mut Criterion, name: &str, scene: &mut Scene, call: impl Fn(&Scene, usize)) {
+fn time_calls(criterion: &mut Criterion, name: &str, call: impl Fn(&Crowd, usize)) {
+    let (audio, mut output) = Engine::offline(Settings::default()).unwrap();
+    let crowd = Crowd::new(audio, CALLS_PER_FRAME as usize);
     criterion.bench_function(name, |bencher| {
         bencher.iter_custom(|calls| {
             let mut spent = Duration::ZERO;
             for first in (0..calls).step_by(CALLS_PER_FRAME as usize) {
                 let started = Instant::now();
-                (0..CALLS_PER_FRAME.min(calls - first)).for_each(|index| call(scene, index as usize));
+                (0..CALLS_PER_FRAME.min(calls - first)).for_each(|index| call(&crowd, index as usize));
                 spent += started.elapsed();
-                scene.audio.bus(BusId::SFX).stop();
-                scene.render();
+                crowd.audio.bus(BusId::SFX).stop();
+                crowd.audio.update();
+                output.render(&mut [0.0; 2 * GAME_FRAME]);
             }
             spent
         });
@@ -28,20 +31,14 @@ fn time_calls(criterion: &mut Criterion, name: &str, scene: &mut Scene, call: im
 }
 
 fn calls(criterion: &mut Criterion) {
-    let mut scene = Scene::new(Kind::Spatial, CALLS_PER_FRAME as usize, 512);
-    time_calls(criterion, "move an emitter", &mut scene, |scene, index| {
-        scene.audio.emitter(scene.emitters[index]).place(black_box([1.0, 2.0, 3.0]));
+    time_calls(criterion, "move an emitter", |crowd, index| {
+        crowd.audio.emitter(crowd.emitters[index].0).place(black_box([1.0, 2.0, 3.0]));
     });
-    time_calls(criterion, "play a clip", &mut scene, |scene, index| {
-        scene.audio.play(scene.clips[index % 64].at(black_box([1.0, 2.0, 3.0])).gain(black_box(Db(-3.0))));
+    time_calls(criterion, "play a clip", |crowd, index| {
+        crowd.audio.play(crowd.clips[index % 64].at(black_box([1.0, 2.0, 3.0])).gain(black_box(Db(-3.0))));
     });
-    let mut definitions = Definitions::default();
-    let sound = definitions.clip(&scene.clips[0]);
-    definitions.add("shot", sound);
-    scene.audio.define(definitions).unwrap();
-    let shot = scene.audio.sound("shot").unwrap();
-    time_calls(criterion, "play a bank's sound", &mut scene, |scene, _| {
-        scene.audio.play(shot.at(black_box([1.0, 2.0, 3.0])));
+    time_calls(criterion, "play a bank's sound", |crowd, _| {
+        crowd.audio.play(crowd.sounds[0].at(black_box([1.0, 2.0, 3.0])));
     });
 }
 

@@ -137,6 +137,12 @@ impl<T> Table<T> {
         self.slots[id.index as usize] = (id.generation, Some(value));
     }
 
+    /// Asks for its slot to be brought into the cache.
+    #[inline]
+    pub fn prefetch(&self, id: Id) {
+        self.slots.get(id.index as usize).into_iter().for_each(belfry_render::prefetch_whole);
+    }
+
     pub fn remove(&mut self, id: Id) -> Option<T> {
         self.slots.get_mut(id.index as usize).filter(|slot| slot.0 == id.generation)?.1.take()
     }

@@ -30,7 +30,10 @@ mod voice;
 pub use binaural::{EarFilters, FIELD_CHANNELS, harmonics};
 pub use bus::{MAX_INSERTS, MAX_OUTPUTS, Meter};
 pub use converter::Converter;
-pub use dsp::{OPEN_CUTOFF, Plane, Quality, REACH_LIMIT, Simd, TAP_GROUP, convolve, load, prefetch, reach};
+pub use dsp::{
+    OPEN_CUTOFF, Plane, Quality, REACH_LIMIT, Simd, TAP_GROUP, convolve, load, prefetch, prefetch_whole,
+    reach,
+};
 pub use effect::{Block, Effect, Format, MAX_PARAMETERS, Parameter, Sweep};
 pub use insert::{Insert, InsertChange};
 pub use layout::{Layout, MAX_CHANNELS, SpeakerGains, speakers};

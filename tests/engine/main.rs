@@ -7,6 +7,7 @@ mod banks;
 mod buses;
 mod clicks;
 mod compressed;
+mod crowds;
 mod dialogue;
 mod doppler;
 mod effects;

@@ -120,12 +120,14 @@ fn the_heap_stays_flat_under_dead_reckoning() {
 }
 
 #[test]
-fn playing_a_sound_allocates_nothing_once_warm() {
+fn playing_and_moving_allocate_nothing_once_warm() {
     let _turn = alone();
     let mut studio = Studio::new("sound.blip = { takes = ['0.5 10ms', '0.25 10ms'], cooldown = 0.001 }");
     let (blip, emitter) = (studio.sound("blip").unwrap(), studio.add_emitter([0.0; 3]));
+    let clip = studio.clip(&[0.5; 100]);
     let mut frame = || {
         let calls = measure(|| {
+            studio.play(clip.at([1.0; 3]).gain(belfry::Db(-3.0)));
             studio.play(blip.on(emitter));
             studio.emitter(emitter).place([1.0; 3]).set("speed", 3.0);
         });

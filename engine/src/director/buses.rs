@@ -169,9 +169,16 @@ impl Buses {
         })
     }
 
-    /// Works out what each bus inherits, and sends what has changed.
-    pub fn flush(&mut self, now: u64, timing: Timing, commands: &mut Vec<Command>, packet: &mut Packet) {
-        if self.order.is_empty() || now >= self.reorder_at {
+    /// Works out what each bus inherits, and sends what has changed. Returns whether a route or a pause has.
+    pub fn flush(
+        &mut self,
+        now: u64,
+        timing: Timing,
+        commands: &mut Vec<Command>,
+        packet: &mut Packet,
+    ) -> bool {
+        let rerouted = self.order.is_empty() || now >= self.reorder_at;
+        if rerouted {
             self.sort(now);
             packet.order.clone_from(&self.order);
         }
@@ -194,6 +201,7 @@ impl Buses {
             }
             self.slots[usize::from(slot)] = Some(bus);
         }
+        rerouted || self.slots.iter().flatten().any(|bus| bus.held.1.is_some())
     }
 
     fn inherit(&self, bus: &mut Bus, now: u64) {

@@ -43,8 +43,8 @@ pub(super) struct Controls {
     /// Until this frame, some of it is still on another bus.
     routed: u64,
     pub priority: i32,
-    /// Whether `aim` must be worked out again even though nothing has moved.
-    unaimed: bool,
+    /// Whether `aim` must be worked out again even though nothing has moved in this tick.
+    pub unaimed: bool,
     pub placing: Placing,
     pub sends: Vec<Send>,
     pub gain: Knob,
@@ -205,7 +205,7 @@ impl Controls {
     #[inline]
     pub fn take_aim(&mut self, scene: &mut Scene) -> bool {
         let Scene { now, timing, .. } = *scene;
-        let moved = self.placing.follow(self.outlook.emitter, scene);
+        let moved = self.placing.follow(self.outlook.emitter, self.unaimed, scene);
         if moved.is_err() {
             (self.outlook.emitter, self.outlook.position) = (None, self.placing.position());
         }

@@ -1,7 +1,7 @@
 //! What the listeners hear of a sound at some place: direction, level, pitch and dullness. Control thread.
 
 use belfry_assets::bank::Cone;
-use glam::Vec3;
+use glam::Vec3A;
 
 use super::space::{Ears, Pose};
 use crate::Attenuation;
@@ -19,13 +19,13 @@ pub(super) const HEAD_RADIUS: f32 = 0.25;
 
 /// A sound, as far as space goes.
 pub(super) struct Radiator<'a> {
-    pub pose: Pose,
+    pub pose: &'a Pose,
     pub attenuation: &'a Attenuation,
     pub doppler: f32,
     pub air: f32,
     pub size: f32,
     /// With the way that it faces.
-    pub cone: Option<(Cone, Vec3)>,
+    pub cone: Option<(Cone, Vec3A)>,
     /// Nearer than this, a sound slides to the middle instead of flipping between the ears.
     pub head: f32,
 }
@@ -33,7 +33,7 @@ pub(super) struct Radiator<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Heard {
     /// From the listener. The wider the sound, the shorter: at 0 it is all around.
-    pub direction: Vec3,
+    pub direction: Vec3A,
     pub gain: f32,
     pub pitch: f32,
     /// In Hz.
@@ -53,7 +53,7 @@ impl Radiator<'_> {
         if gain == 0.0 {
             return first;
         }
-        let (mut total, mut direction, mut pitch, mut dullness) = (0.0, Vec3::ZERO, 0.0, 0.0);
+        let (mut total, mut direction, mut pitch, mut dullness) = (0.0, Vec3A::ZERO, 0.0, 0.0);
         for heard in all() {
             let weight = (heard.gain / gain).powi(8);
             (total, direction) = (total + weight, direction + heard.direction * weight);
@@ -62,7 +62,7 @@ impl Radiator<'_> {
         Heard { direction: direction / total, gain, pitch: pitch / total, cutoff: total / dullness }
     }
 
-    #[inline]
+    #[inline(always)]
     fn heard(&self, ears: &Ears) -> Heard {
         let offset = self.pose.position - ears.pose.position;
         let distance = offset.length();

@@ -7,7 +7,8 @@ use belfry_render::Playhead;
 use super::controls::{Controls, octaves};
 use super::cue::{Cue, Effects, Timeliness};
 use super::knob::Knob;
-use super::tree::{Context, Exit, Leaf, Node, Outcome, Rank, Stop, Tick, Traits};
+use super::tree::{Context, Exit, Leaf, Node, Outcome, Stop, Tick, Traits};
+use super::voices::Rank;
 use super::{Scene, Timing};
 use crate::control::{InstanceCall, Place, Status};
 use crate::{Ending, Event, Frame, InstanceId, Play, Playable, State};
@@ -16,8 +17,8 @@ pub(super) struct Instance {
     pub id: InstanceId,
     /// Whether its time has come.
     pub due: bool,
-    /// Whether it is among the instances that each tick visits.
-    pub active: bool,
+    /// Its number on the roster, once ticks visit it.
+    pub number: Option<u64>,
     pub ending: Option<Ending>,
     status_changed: bool,
     /// Whether the game has paused this instance itself.
@@ -54,7 +55,7 @@ impl Instance {
         Self {
             id,
             due: false,
-            active: false,
+            number: None,
             ending: None,
             status_changed: false,
             paused: play.paused,
@@ -169,7 +170,7 @@ impl Instance {
 
     /// Whether it is to end now without having started.
     pub fn is_cancelled(&self, now: u64) -> bool {
-        self.root.is_none() && (self.exit.cancels(now) || !self.active && self.exit.has_begun(now))
+        self.root.is_none() && (self.exit.cancels(now) || self.number.is_none() && self.exit.has_begun(now))
     }
 
     pub fn correct(&mut self, slot: u32, serial: u64, playhead: Playhead) {
@@ -305,17 +306,22 @@ impl Instance {
         true
     }
 
-    /// Gets or gives up voices, and tells the game of any change.
+    /// Gets or gives up voices, and tells the game of any change. Returns its best claim.
     #[inline]
-    pub fn voice(&mut self, outranked: Option<Rank>, scene: &mut Scene) {
+    pub fn voice(&mut self, outranked: Rank, scene: &mut Scene) -> Rank {
         let Self { id, controls, status_changed, .. } = self;
+        let mut best = Rank::NONE;
         if let Some(root) = &mut self.root {
-            root.for_each_leaf(&mut |leaf| *status_changed |= leaf.voice(outranked, *id, controls, scene));
+            root.for_each_leaf(&mut |leaf| {
+                *status_changed |= leaf.voice(outranked, *id, controls, scene);
+                best = best.max(leaf.rank);
+            });
         }
         self.controls.settle();
         if std::mem::take(&mut self.status_changed) {
             scene.outbox.statuses.push((self.id, self.status()));
         }
+        best
     }
 
     fn status(&self) -> Status {

@@ -1,18 +1,21 @@
 //! All instances, and what they do to each other. Control thread.
 
+mod tick;
+
 use super::cue::{Cue, Effects, Timeliness};
 use super::instance::Instance;
+use super::roster::Roster;
 use super::tree::Entry;
+
 use super::{Scene, Timing};
 use crate::control::InstanceCall;
 use crate::ids::Table;
-use crate::{BusId, Event, InstanceId, Play};
+use crate::{BusId, InstanceId, Play};
 
 #[derive(Default)]
 pub(super) struct Instances {
     table: Table<Instance>,
-    /// Those whose time has come, oldest first.
-    active: Vec<InstanceId>,
+    roster: Roster,
 }
 
 impl Instances {
@@ -39,26 +42,35 @@ impl Instances {
         self.table.get(id.0).filter(|instance| instance.ending.is_none())
     }
 
+    /// Ends its nap, if it is having one.
     pub fn get_mut(&mut self, id: InstanceId) -> Option<&mut Instance> {
+        if let Some(number) = self.get(id)?.number {
+            self.roster.wake(number);
+        }
+        self.undisturbed(id)
+    }
+
+    /// For the renderer's news, which a plan does not get and which means nothing to one that naps.
+    pub fn undisturbed(&mut self, id: InstanceId) -> Option<&mut Instance> {
         self.table.get_mut(id.0).filter(|instance| instance.ending.is_none())
     }
 
-    /// Says that an instance's time has come. It joins those that each tick visits, behind its leader.
+    /// Says that an instance's time has come. It joins the roster, behind its leader.
     pub fn activate(&mut self, id: InstanceId, scene: &mut Scene) {
         let mut due = Vec::new();
         let mut next = Some(id);
         while let Some(id) = next {
             let leader = self.get(id).and_then(|instance| self.get(instance.cue?.after?));
-            let waits = leader.is_some_and(|leader| !leader.active);
-            if let Some(instance) = self.table.get_mut(id.0).filter(|instance| !instance.active) {
+            let waits = leader.is_some_and(|leader| leader.number.is_none());
+            if let Some(instance) = self.table.get_mut(id.0).filter(|instance| instance.number.is_none()) {
                 instance.due = true;
                 if !waits || instance.is_cancelled(scene.now) {
-                    instance.active = true;
+                    instance.number = Some(self.roster.join(id));
                     let followers = instance.followers.clone();
                     due.extend(
                         followers.into_iter().filter(|&id| self.get(id).is_some_and(|follower| follower.due)),
                     );
-                    self.active.push(id);
+
                     self.inherit_crossfade(id, scene);
                 }
             }
@@ -78,8 +90,9 @@ impl Instances {
 
     /// Stops a newcomer whose crossfade has not begun, and returns the instance that then plays on.
     pub fn withdraw(&mut self, id: InstanceId, scene: &mut Scene) -> Option<InstanceId> {
-        let waiting =
-            self.get_mut(id).filter(|waiting| waiting.active && !waiting.starts_before(scene.now))?;
+        let waiting = self
+            .get_mut(id)
+            .filter(|waiting| waiting.number.is_some() && !waiting.starts_before(scene.now))?;
         let cue = waiting.cue.as_mut()?;
         let (old, ordered) = (cue.replaces.take()?, cue.ordered.take());
         waiting.steer(InstanceCall::Stop, scene.now, 0, scene);
@@ -99,32 +112,15 @@ impl Instances {
 
     /// Spares what is to start after `at`.
     pub fn stop_bus(&mut self, bus: BusId, at: u64, over: u64, scene: &mut Scene) {
-        for id in &self.active {
-            if let Some(instance) = self.table.get_mut(id.0)
+        for member in &mut self.roster.members {
+            if let Some(instance) = self.table.get_mut(member.id.0)
                 && instance.cue.is_none_or(|cue| cue.at <= at)
                 && scene.buses.is_under(instance.foreseen(scene).bus, bus)
             {
                 instance.steer(InstanceCall::Stop, at, over, scene);
+                member.until = 0;
             }
         }
-    }
-
-    pub fn direct(&mut self, scene: &mut Scene) {
-        for index in 0..self.active.len() {
-            self.advance(self.active[index], scene);
-        }
-        let outranked = scene.voices.outranked();
-        self.active.retain(|&id| {
-            let Some(instance) = self.table.get_mut(id.0) else { return false };
-            let Some(why) = instance.ending else {
-                instance.voice(outranked, scene);
-                return true;
-            };
-            scene.tell(Event::Ended { instance: id, why });
-            scene.stir();
-            self.table.remove(id.0);
-            false
-        });
     }
 
     #[inline]

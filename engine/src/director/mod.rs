@@ -20,6 +20,7 @@ mod motion;
 mod mover;
 mod panner;
 mod placing;
+mod roster;
 mod scene;
 mod signals;
 mod snapshots;
@@ -74,13 +75,16 @@ impl Director {
         }
         news.failed_inserts.iter().for_each(|&id| self.scene.tell(Event::EffectFailed(EffectId(id))));
         for &(slot, playhead) in &news.late {
-            if let Some(instance) = self.scene.voices.owner(slot).and_then(|id| self.instances.get_mut(id)) {
+            if let Some(instance) =
+                self.scene.voices.owner(slot).and_then(|id| self.instances.undisturbed(id))
+            {
                 instance.correct(slot, serial, playhead);
                 self.scene.stir();
             }
         }
         for &slot in &news.ended {
-            if let Some(instance) = self.scene.voices.free(slot).and_then(|id| self.instances.get_mut(id)) {
+            if let Some(instance) = self.scene.voices.free(slot).and_then(|id| self.instances.undisturbed(id))
+            {
                 instance.voice_ended(slot);
                 self.scene.stir();
             }
@@ -171,7 +175,7 @@ impl Director {
         scene.advance_buses();
         kit.ambience.snapshot_weights(&mut snapshots.zoned);
         snapshots.blend(scene);
-        scene.buses.flush(scene.now, scene.timing, scene.voices.commands(), packet);
+        scene.concerns_all |= scene.buses.flush(scene.now, scene.timing, scene.voices.commands(), packet);
         instances.direct(scene);
         scene.end_tick(packet);
     }

@@ -4,7 +4,7 @@
 //! the time between them. The output's slope is the velocity, so a pose that comes early or late barely
 //! disturbs it.
 
-use glam::Vec3;
+use glam::Vec3A;
 
 /// The corner of each low-pass, in radians a second. The velocity lags by three over this: 0.2 s.
 const CORNER: f32 = 15.0;
@@ -16,9 +16,9 @@ const JOLT: f32 = 1.5;
 #[derive(Default)]
 pub(super) struct Tracker {
     /// How far each stage is from the latest pose.
-    lags: [Vec3; 3],
+    lags: [Vec3A; 3],
     /// The latest update.
-    step: Vec3,
+    step: Vec3A,
 }
 
 /// How the stages decay over some time.
@@ -42,7 +42,7 @@ impl Decay {
 impl Tracker {
     /// Takes in a pose that is `step` from the one before. Returns whether that was motion.
     #[inline]
-    pub fn update(&mut self, step: Vec3, decay: Decay) -> bool {
+    pub fn update(&mut self, step: Vec3A, decay: Decay) -> bool {
         let before = std::mem::replace(&mut self.step, step);
         let jolt = (step - before).length_squared();
         let is_motion = step.length_squared() < TELEPORT.powi(2)
@@ -56,13 +56,13 @@ impl Tracker {
     }
 
     #[inline]
-    pub fn velocity(&self) -> Vec3 {
+    pub fn velocity(&self) -> Vec3A {
         (self.lags[1] - self.lags[2]) * CORNER
     }
 
     /// From the latest pose to where it would be if poses came evenly.
     #[inline]
-    pub fn correction(&self) -> Vec3 {
+    pub fn correction(&self) -> Vec3A {
         self.lags[2] + self.velocity() * (3.0 / CORNER)
     }
 }

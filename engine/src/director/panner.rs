@@ -1,6 +1,6 @@
 //! From where a sound is to how loud each speaker is, at constant power. Control thread.
 
-use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, FRAC_PI_4};
+use std::f32::consts::FRAC_1_SQRT_2;
 
 use belfry_render::{Gains, Layout, MAX_CHANNELS, SpeakerGains, harmonics, speakers};
 use glam::Vec3;
@@ -65,7 +65,7 @@ impl Aim {
         match (layout, self) {
             (Layout::Mono, _) => gains[0] = 1.0,
             (_, Self::Pan(pan)) | (Layout::Stereo, Self::Point { direction: Vec3 { x: pan, .. }, .. }) => {
-                [gains[0], gains[1]] = [1.0 - pan, 1.0 + pan].map(|side| (side * FRAC_PI_4).sin());
+                [gains[0], gains[1]] = [1.0 - pan, 1.0 + pan].map(|side| quarter_sine(side / 2.0));
             }
             (Layout::Quad, Self::Point { direction, .. }) => gains = widen(around(QUAD, direction)),
             (Layout::Surround51, Self::Point { direction, .. }) => {
@@ -78,6 +78,17 @@ impl Aim {
         }
         gains.map(|gain| gain * self.gain())
     }
+}
+
+/// The sine of a `share` of a right angle, by its series: as exact as `sin`, but with no call and no branch.
+#[inline]
+fn quarter_sine(share: f32) -> f32 {
+    let angle = f64::from(share) * std::f64::consts::FRAC_PI_2;
+    let square = angle * angle;
+    let pair = |first: f64, second: f64| 1.0 / first - square * (1.0 / second);
+    let pairs = [pair(1.0, 6.0), pair(120.0, 5_040.0), pair(362_880.0, 39_916_800.0), 1.0 / 6_227_020_800.0];
+    let fourth = square * square;
+    (angle * (pairs[0] + fourth * pairs[1] + fourth * fourth * (pairs[2] + fourth * pairs[3]))) as f32
 }
 
 fn widen(speakers: SpeakerGains) -> Gains {
@@ -104,8 +115,8 @@ const ORDER_POWERS: [f32; 4] = [0.6, 0.28, 0.08, 0.04];
 /// Moves one front speaker's sound into the other, so that nothing is lost at either end.
 fn balance(mut gains: SpeakerGains, pan: f32) -> SpeakerGains {
     let (from, to) = if pan > 0.0 { (0, 1) } else { (1, 0) };
-    gains[to] += gains[from] * (pan.abs() * FRAC_PI_2).sin();
-    gains[from] *= ((1.0 - pan.abs()) * FRAC_PI_2).sin();
+    gains[to] += gains[from] * quarter_sine(pan.abs());
+    gains[from] *= quarter_sine(1.0 - pan.abs());
     gains
 }
 
@@ -125,7 +136,21 @@ fn around(ring: Ring, direction: Vec3) -> SpeakerGains {
     let level = (direction.x.powi(2) + direction.z.powi(2)).min(1.0);
     let mut powers = [0.0; MAX_CHANNELS];
     ring.iter().for_each(|&(channel, _)| powers[channel] = (1.0 - level) / ring.len() as f32);
-    powers[before.0] += level * ((1.0 - across) * FRAC_PI_2).sin().powi(2);
-    powers[after.0] += level * (across * FRAC_PI_2).sin().powi(2);
+    powers[before.0] += level * quarter_sine(1.0 - across).powi(2);
+    powers[after.0] += level * quarter_sine(across).powi(2);
     powers.map(f32::sqrt)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quarter_sine_is_a_sine_and_exact_at_its_ends() {
+        for share in (0..=1_024).map(|step| step as f32 / 1_024.0) {
+            let sine = (f64::from(share) * std::f64::consts::FRAC_PI_2).sin();
+            assert!((f64::from(quarter_sine(share)) - sine).abs() < 4e-8, "at {share}");
+        }
+        assert_eq!([0.0, 0.5, 1.0].map(quarter_sine), [0.0, FRAC_1_SQRT_2, 1.0]);
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use belfry_assets::bank::{Acoustics, Amount, Cone};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use ustr::Ustr;
 
 use super::Scene;
@@ -38,7 +38,7 @@ const USUAL: [f32; 3] = [1.0, 0.0, 0.0];
 pub(super) struct Placing {
     /// Where it is, if it has been anywhere.
     pose: Option<Pose>,
-    facing: Vec3,
+    facing: Vec3A,
     pub attenuation: Attenuation,
     finer: Option<Box<Finer>>,
     occlusion: Option<f32>,
@@ -50,10 +50,11 @@ pub(super) struct Placing {
 
 impl Placing {
     pub fn new(position: Option<Vec3>, attenuation: Attenuation) -> Self {
-        let pose = position.map(|position| Pose { position, steady: position, ..Pose::default() });
+        let pose =
+            position.map(Vec3A::from).map(|position| Pose { position, steady: position, ..Pose::default() });
         Self {
             pose,
-            facing: Vec3::NEG_Z,
+            facing: Vec3A::NEG_Z,
             attenuation,
             finer: None,
             occlusion: None,
@@ -72,22 +73,28 @@ impl Placing {
     }
 
     pub fn position(&self) -> Option<Vec3> {
-        self.pose.map(|pose| pose.position)
+        self.pose.map(|pose| pose.position.into())
     }
 
     /// Follows its emitter. Returns the length of the glide if that has moved, or `Err` if it has gone.
+    /// A pose that `is_stale` may have missed a move in an earlier tick.
     #[inline]
-    pub fn follow(&mut self, emitter: Option<EmitterId>, scene: &Scene) -> Result<Option<u64>, ()> {
+    pub fn follow(
+        &mut self,
+        emitter: Option<EmitterId>,
+        is_stale: bool,
+        scene: &Scene,
+    ) -> Result<Option<u64>, ()> {
         let Some(id) = emitter.filter(|&id| id != EmitterId::LISTENER) else { return Ok(None) };
         let Some(emitter) = scene.space.get(id) else {
-            self.pose.iter_mut().for_each(|pose| pose.velocity = Vec3::ZERO);
+            self.pose.iter_mut().for_each(|pose| pose.velocity = Vec3A::ZERO);
             return Err(());
         };
-        if self.pose.is_some() && !emitter.has_changed(&scene.space) {
+        if self.pose.is_some() && !is_stale && !emitter.has_changed(&scene.space) {
             return Ok(None);
         }
         if self.finer.is_some() {
-            self.facing = emitter.rotation() * Vec3::NEG_Z;
+            self.facing = emitter.rotation() * Vec3A::NEG_Z;
         }
         Ok(self.pose.insert(emitter.pose(&scene.space)).glide)
     }
@@ -125,13 +132,10 @@ impl Placing {
             self.occlusion = Some(0.0);
         }
         if steered {
-            scene.stir();
+            scene.watch();
         }
 
-        let aim = self
-            .pose
-            .zip(glide.max(scene.space.listener_glide))
-            .map(|(pose, glide)| (self.aim(pose, scene), glide));
+        let aim = glide.max(scene.space.listener_glide).and_then(|glide| Some((self.aim(scene)?, glide)));
         self.flow = self.clear;
         if let Some(occlusion) = self.occlusion.filter(|&occlusion| occlusion > 0.0) {
             self.flow.gain = Gain::from(Db(OCCLUDED.0.0 * occlusion)).0;
@@ -142,7 +146,8 @@ impl Placing {
     }
 
     #[inline]
-    fn aim(&mut self, pose: Pose, scene: &Scene) -> Aim {
+    fn aim(&mut self, scene: &Scene) -> Option<Aim> {
+        let pose = self.pose.as_ref()?;
         let ([doppler, air, size], cone) =
             self.finer.as_ref().map_or((USUAL, None), |finer| (finer.values, finer.cone));
         let (attenuation, cone) = (&self.attenuation, cone.map(|cone| (cone, self.facing)));
@@ -153,6 +158,6 @@ impl Placing {
         }
         self.clear.cutoff =
             if heard.cutoff.is_finite() { octaves(heard.cutoff, scene.timing) } else { Flow::NEUTRAL.cutoff };
-        Aim::Point { direction: heard.direction, gain: heard.gain }
+        Some(Aim::Point { direction: heard.direction.into(), gain: heard.gain })
     }
 }

@@ -12,6 +12,7 @@ use super::ducks::Ducks;
 use super::groups::{Caps, Dice};
 use super::hearing::HEAD_RADIUS;
 use super::placing::OCCLUSION;
+use super::roster::LONGEST_ROUND;
 use super::signals::{Outlook, World, WorldSignals};
 use super::space::Space;
 use super::voices::Voices;
@@ -30,11 +31,17 @@ pub(crate) struct Scene {
     pub chance: Chance,
     /// Every clip that has started, if anyone wants to know.
     pub log: Option<Vec<PlayedClip>>,
-    /// The frames since the previous tick that directed.
+    /// The frames since the previous tick that directed, or for an instance since its previous visit.
     pub(super) elapsed: u64,
     directed: u64,
     /// Until this frame nothing changes by itself, so ticks have nothing to do.
     calm_until: u64,
+    /// Until this frame ticks run all the same, for what follows signals and for the turns of those that nap.
+    watched_until: u64,
+    /// Whether this tick has work of its own, and does not run only for that.
+    pub(super) is_stirred: bool,
+    /// Whether no instance may nap through this tick.
+    pub(super) concerns_all: bool,
     pub(super) layout: Layout,
     /// Nearer than this, in metres, a sound slides to the middle.
     pub head: f32,
@@ -71,6 +78,9 @@ impl Scene {
             elapsed: 0,
             directed: 0,
             calm_until: 0,
+            watched_until: 0,
+            is_stirred: false,
+            concerns_all: false,
             layout: config.layout,
             head: HEAD_RADIUS,
             anything_occluded: false,
@@ -99,10 +109,29 @@ impl Scene {
         self.calm_until = self.calm_until.min(frame);
     }
 
+    /// Says that something may change at any time, but that it can wait for its instance's turn.
+    #[inline]
+    pub(super) fn watch(&mut self) {
+        self.watched_until = self.now + LONGEST_ROUND * self.timing.period;
+    }
+
+    /// Runs the `visit` of an instance that was last visited `elapsed` frames ago. Returns the frame by which it
+    /// has more to do.
+    #[inline]
+    pub(super) fn visit(&mut self, elapsed: u64, visit: impl FnOnce(&mut Self)) -> u64 {
+        let others = (self.elapsed, self.calm_until);
+        (self.elapsed, self.calm_until) = (elapsed, u64::MAX);
+        visit(self);
+        let own = self.calm_until;
+        (self.elapsed, self.calm_until) = (others.0, others.1.min(own));
+        own
+    }
+
     /// Returns whether this tick has anything to do.
     pub(super) fn begin_tick(&mut self) -> bool {
-        self.elapsed = self.now - std::mem::replace(&mut self.directed, self.now);
-        if self.now < self.calm_until {
+        let previous = std::mem::replace(&mut self.directed, self.now);
+        (self.elapsed, self.is_stirred) = (self.now - previous, self.now >= self.calm_until);
+        if !self.is_stirred && previous >= self.watched_until {
             return false;
         }
         self.calm_until = u64::MAX;
@@ -141,6 +170,7 @@ impl Scene {
 
     pub(super) fn end_tick(&mut self, packet: &mut Packet) {
         self.voices.end_packet(packet);
+        self.concerns_all = false;
         if self.space.settle(&mut self.outbox.removed_emitters) {
             self.stir();
         }
@@ -149,7 +179,7 @@ impl Scene {
     pub(super) fn set_library(&mut self, library: Arc<Library>) {
         self.dice.forget_picks();
         self.anything_occluded |= library.signal(*OCCLUSION).is_some();
-        self.library = library;
+        (self.library, self.concerns_all) = (library, true);
     }
 
     /// Sets a signal of an emitter or of the world, or with no value unsets it.

@@ -1,6 +1,6 @@
 //! Where the emitters and the listeners are, and how they move. Control thread.
 
-use glam::{Mat3A, Quat, Vec3};
+use glam::{Mat3A, Quat, Vec3, Vec3A};
 
 use super::Timing;
 use super::motion::{Decay, Tracker};
@@ -16,10 +16,10 @@ const STILL_AFTER: u64 = 2 * LONGEST_GLIDE;
 /// Something's place and motion, as its sounds are to have them.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pose {
-    pub position: Vec3,
-    pub velocity: Vec3,
+    pub position: Vec3A,
+    pub velocity: Vec3A,
     /// `position` without the jitter of the game's frames.
-    pub steady: Vec3,
+    pub steady: Vec3A,
     /// The length of the glide there, if any of this has changed in this tick.
     pub glide: Option<u64>,
 }
@@ -64,9 +64,11 @@ impl Emitter {
 
     /// In metres a second.
     #[inline]
-    pub fn velocity(&self, timing: Timing) -> Vec3 {
-        self.given_velocity.unwrap_or_else(|| match &self.mover.journey {
-            Some(journey) => (journey.to - journey.from) / timing.seconds(journey.end - journey.start),
+    pub fn velocity(&self, timing: Timing) -> Vec3A {
+        self.given_velocity.map(Vec3A::from).unwrap_or_else(|| match &self.mover.journey {
+            Some(journey) => {
+                Vec3A::from(journey.to - journey.from) / timing.seconds(journey.end - journey.start)
+            }
             None => self.tracker.velocity(),
         })
     }
@@ -84,7 +86,7 @@ impl Emitter {
     #[inline]
     pub fn pose(&self, space: &Space) -> Pose {
         let turn = self.rotation.as_ref().and_then(|rotation| rotation.glide(space.tick));
-        let (position, glide) = (self.mover.aim, self.mover.glide(space.tick).max(turn));
+        let (position, glide) = (Vec3A::from(self.mover.aim), self.mover.glide(space.tick).max(turn));
         Pose {
             position,
             velocity: self.velocity(space.timing),
@@ -157,6 +159,11 @@ impl Space {
         self.emitters.get(id.0)
     }
 
+    #[inline]
+    pub fn prefetch(&self, id: EmitterId) {
+        self.emitters.prefetch(id.0);
+    }
+
     pub fn get_mut(&mut self, id: EmitterId) -> Option<&mut Emitter> {
         self.emitters.get_mut(id.0)
     }
@@ -183,7 +190,7 @@ impl Space {
         emitter.follow_journey(now);
         if over == 0 {
             let (step, interval) =
-                (to - std::mem::replace(&mut emitter.seen_at, to), now - emitter.mover.updated);
+                (Vec3A::from(to - std::mem::replace(&mut emitter.seen_at, to)), now - emitter.mover.updated);
             if interval > STILL_AFTER * timing.period {
                 emitter.tracker = Tracker::default();
             }
@@ -269,7 +276,7 @@ impl Space {
         self.coasting.0.retain(|id| {
             self.emitters.get_mut(id.0).is_some_and(|emitter| {
                 emitter.listed[1] = now - emitter.mover.updated <= STILL_AFTER * timing.period;
-                if !emitter.listed[1] && std::mem::take(&mut emitter.tracker).velocity() != Vec3::ZERO {
+                if !emitter.listed[1] && std::mem::take(&mut emitter.tracker).velocity() != Vec3A::ZERO {
                     (emitter.mover.moved, emitter.mover.frames) = (tick, LONGEST_GLIDE * timing.period);
                 }
                 emitter.listed[1]

@@ -64,7 +64,7 @@ pub(super) struct Track {
     exhausted: Option<Ending>,
 
     pub repeat: Option<Loop>,
-    feed: Option<Feed>,
+    feed: Option<Box<Feed>>,
     pub audio: Arc<Audio>,
 }
 
@@ -148,7 +148,7 @@ impl Track {
         };
         let playhead = if self.running { self.playhead.at(scene.now) } else { self.playhead };
         let frame = playhead.source_frame().max(0) as u64;
-        let feed = self.feed.get_or_insert_with(|| streams.open(&self.audio, self.repeat, frame));
+        let feed = self.feed.get_or_insert_with(|| Box::new(streams.open(&self.audio, self.repeat, frame)));
         let primed = scene.chance.answer(Question::Primed, feed.state.is_primed());
         if feed.state.has_failed() { Err(Ending::Failed) } else { Ok(primed) }
     }

@@ -4,8 +4,17 @@ use std::mem;
 
 use belfry_render::{Change, Command, Packet, Start};
 
-use super::tree::Rank;
 use crate::InstanceId;
+
+/// A claim to a voice. Priority counts first, then loudness, then age.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank(u128);
+
+impl Rank {
+    /// Beats nothing.
+    pub const NONE: Self = Self(0);
+    pub const HIGHEST: Self = Self(u128::MAX);
+}
 
 pub(super) struct Voices {
     /// How many may sound at once. The other slots are for voices that are fading out.
@@ -19,7 +28,9 @@ pub(super) struct Voices {
     /// How many streams have been opened ahead of their start in this tick.
     pub primings: usize,
     /// The claims to a voice in this tick.
-    pub claims: Vec<Rank>,
+    claims: Vec<Rank>,
+    /// How many instances became active before the one that is being visited.
+    pub claimant: u64,
     /// How many tracks have a voice, and how many run without one.
     pub heard: usize,
     pub unheard: usize,
@@ -37,6 +48,7 @@ impl Voices {
             commands: Vec::new(),
             primings: 0,
             claims: Vec::new(),
+            claimant: 0,
             heard: 0,
             unheard: 0,
         }
@@ -52,10 +64,22 @@ impl Voices {
         self.owners[slot as usize].take()
     }
 
-    /// The best claim that gets no voice, if there are too many.
-    pub fn outranked(&mut self) -> Option<Rank> {
-        (self.claims.len() > self.limit)
-            .then(|| *self.claims.select_nth_unstable_by(self.limit, |a, b| b.cmp(a)).1)
+    #[inline]
+    pub fn claim(&mut self, priority: i32, loudness: f32) -> Rank {
+        // The bits of positive floats sort as their values do.
+        let merit = u64::from(priority.abs_diff(i32::MIN)) << 32 | u64::from(loudness.to_bits());
+        let lateness = (self.claimant << 24) + self.claims.len() as u64 % (1 << 24);
+        let rank = Rank(u128::from(merit) << 64 | u128::from(!lateness));
+        self.claims.push(rank);
+        rank
+    }
+
+    /// The best claim so far that gets no voice.
+    pub fn outranked(&mut self) -> Rank {
+        if self.claims.len() <= self.limit {
+            return Rank::NONE;
+        }
+        *self.claims.select_nth_unstable_by(self.limit, |a, b| b.cmp(a)).1
     }
 
     /// The slot that the next voice will get.

@@ -121,6 +121,14 @@ impl Upcoming {
     }
 }
 
+/// Asks for all the cache lines of `value`.
+#[inline(always)]
+pub fn prefetch_whole<T>(value: &T) {
+    (0..size_of::<T>())
+        .step_by(64)
+        .for_each(|offset| prefetch(std::ptr::from_ref(value).wrapping_byte_add(offset)));
+}
+
 /// Asks for the cache line at `address`.
 #[inline(always)]
 #[allow(unsafe_code)]

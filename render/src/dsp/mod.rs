@@ -16,7 +16,7 @@ mod tests;
 pub use fir::{TAP_GROUP, convolve};
 pub(crate) use kernel::{Send, Slope, peak, pour};
 pub(crate) use lanes::Upcoming;
-pub use lanes::{Plane, load, prefetch};
+pub use lanes::{Plane, load, prefetch, prefetch_whole};
 pub use low_pass::OPEN_CUTOFF;
 pub(crate) use low_pass::{Filter, LowPass, Memory};
 pub(crate) use resampler::{Pass, Resampler, Timeline};

@@ -15,8 +15,8 @@ use crate::api::Looping;
 use crate::control::Place;
 use crate::director::Scene;
 use crate::director::track::Track;
+use crate::director::voices::Rank;
 use crate::{Clip, Ending};
-pub(in crate::director) use claim::Rank;
 
 /// A ramp, and whether the renderer has yet to hear of it.
 #[derive(Clone, Copy)]
@@ -31,7 +31,9 @@ impl Setting {
 }
 
 pub(in crate::director) struct Leaf {
-    rank: Option<Rank>,
+    pub rank: Rank,
+    /// Whether its previous claim won, even if nothing is mixed.
+    is_incumbent: bool,
     /// The frame that its track has been set to start at.
     begun: Option<u64>,
     /// The frame at which it was first played, once that is past.
@@ -67,7 +69,8 @@ impl Leaf {
     pub(super) fn new(clip: Clip, mut context: Context) -> Self {
         context.locked |= context.layered && context.looping != Looping::Off;
         Self {
-            rank: None,
+            rank: Rank::NONE,
+            is_incumbent: false,
             begun: None,
             heard_since: None,
             flow: Flow::NEUTRAL,
@@ -176,7 +179,7 @@ impl Leaf {
             && exit.cancels(self.begun.unwrap_or(now))
             && self.begun.is_none_or(|begun| begun >= now)
         {
-            self.rank = None;
+            self.rank = Rank::NONE;
         }
     }
 
@@ -302,7 +305,9 @@ impl Leaf {
 
     /// Whether it should be heard, but its clip or its stream is not there yet.
     pub fn is_loading(&self) -> bool {
-        self.track.as_ref().is_none_or(|track| self.rank.is_some() && !track.is_virtual && !track.has_voice())
+        self.track
+            .as_ref()
+            .is_none_or(|track| self.rank != Rank::NONE && !track.is_virtual && !track.has_voice())
     }
 
     pub fn awaits_clip(&self) -> bool {

@@ -19,7 +19,7 @@ use belfry_render::Ramp;
 
 pub(super) use exit::{Exit, Stop, fade};
 pub(super) use grow::{Context, Traits};
-pub(super) use leaf::{Leaf, Rank};
+pub(super) use leaf::Leaf;
 pub(super) use modulation::Flow;
 
 use super::Scene;
@@ -208,6 +208,11 @@ impl Node {
     pub fn showing(&self) -> Option<&belfry_assets::bank::Caption> {
         let own = self.sound.as_ref().and_then(|sound| sound.caption.as_ref()).filter(|_| self.captioned);
         own.or_else(|| self.children.iter().rev().find_map(Self::showing))
+    }
+
+    #[inline]
+    pub fn prefetch_child(&self) {
+        self.children.first().into_iter().for_each(belfry_render::prefetch_whole);
     }
 
     fn visit(&mut self, visit: &mut impl FnMut(&mut Self)) {

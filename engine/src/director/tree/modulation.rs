@@ -61,7 +61,7 @@ impl Modulation {
         let mut flow = flow.through(self.fixed);
         for (index, binding) in bindings.iter().enumerate() {
             let scene = &mut *tick.scene;
-            scene.stir();
+            scene.watch();
             let output = tick
                 .controls
                 .outlook

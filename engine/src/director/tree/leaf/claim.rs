@@ -1,26 +1,22 @@
 //! A leaf's claim to a voice, and what comes of it. Control thread.
 
-use std::cmp::Reverse;
-
 use super::{Leaf, Setting, Tick};
 use crate::InstanceId;
 use crate::director::Scene;
 use crate::director::controls::Controls;
 use crate::director::track::Steering;
+use crate::director::voices::Rank;
 
 /// Below this gain, -120 dB, a sound is not worth a voice.
 const INAUDIBLE: f32 = 1e-6;
 /// A sound must be 2 dB louder to take another's voice, so that two do not trade it back and forth.
 const INCUMBENCY: f32 = 1.26;
 
-/// A claim to a voice. Priority counts first, then loudness, then age.
-pub(in crate::director) type Rank = (i32, u32, Reverse<u32>);
-
 impl Leaf {
     #[inline]
     pub(super) fn claim(&mut self, tick: &mut Tick) {
         let (now, scene) = (tick.scene.now, &mut *tick.scene);
-        self.rank = None;
+        self.rank = Rank::NONE;
         let ramps = [&self.shape.0, &self.fade_in.0, &self.fade_out.0];
         let is_calm =
             self.heard_since.is_some() && self.begun.is_some() && ramps.iter().all(|ramp| now >= ramp.end);
@@ -35,14 +31,11 @@ impl Leaf {
             tick.controls.audibility(scene) * ramps.iter().map(|ramp| ramp.most_from(now)).product::<f32>();
         if audibility >= INAUDIBLE && track.is_joining(now) {
             // It needs no more than the voice that its leader is about to give up.
-            self.rank = Some((i32::MAX, 0, Reverse(0)));
+            self.rank = Rank::HIGHEST;
         } else if audibility >= INAUDIBLE {
             let priority = tick.controls.priority + scene.buses.get(tick.controls.bus).priority;
-            let loudness = if track.has_voice() { audibility * INCUMBENCY } else { audibility };
-            // The bits of positive floats sort as their values do.
-            let rank = (priority, loudness.to_bits(), Reverse(scene.voices.claims.len() as u32));
-            scene.voices.claims.push(rank);
-            self.rank = Some(rank);
+            let loudness = if self.is_incumbent { audibility * INCUMBENCY } else { audibility };
+            self.rank = scene.voices.claim(priority, loudness);
         }
     }
 
@@ -51,7 +44,7 @@ impl Leaf {
     #[inline]
     pub fn voice(
         &mut self,
-        outranked: Option<Rank>,
+        outranked: Rank,
         owner: InstanceId,
         controls: &Controls,
         scene: &mut Scene,
@@ -60,7 +53,8 @@ impl Leaf {
             [&mut self.shape, &mut self.fade_in, &mut self.fade_out, &mut self.cutoff]
                 .map(|Setting(ramp, changed)| (&*ramp, std::mem::take(changed)));
         let Some(track) = &mut self.track else { return false };
-        let wins = self.rank > outranked && scene.streams.is_some();
+        self.is_incumbent = self.rank > outranked;
+        let wins = self.is_incumbent && scene.streams.is_some();
         let lost = !wins && (track.is_running() || track.has_voice());
         if wins {
             let [gain, pause] = [&controls.gain, &controls.pause].map(|knob| (&**knob, knob.changed));

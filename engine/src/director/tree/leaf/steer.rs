@@ -11,8 +11,8 @@ impl Leaf {
     pub(super) fn steer(&mut self, mut flow: Flow, tick: &mut Tick) {
         let (Controls { pitch, cutoff, .. }, now, timing) =
             (tick.controls, tick.scene.now, tick.scene.timing);
-        if let (None, Some(length), Some(natural)) =
-            (self.stretch, self.context.stretch, self.track.as_ref().and_then(|_| self.clip.duration()))
+        if let (None, Some(length), Some(_)) = (self.stretch, self.context.stretch, &self.track)
+            && let Some(natural) = self.clip.duration()
         {
             let fit = natural.as_secs_f32() / length.as_secs_f32().max(1e-3) / (flow.pitch * pitch.at(now));
             self.stretch = Some(if self.loops() || !fit.is_normal() { 1.0 } else { fit });
