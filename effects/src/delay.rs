@@ -9,15 +9,13 @@ use belfry_render::{Block, Effect, Format, MAX_BLOCK, Parameter, Plane, Simd, Sw
 use fearless_simd::dispatch;
 
 use crate::filter::{Filter, HIGHEST};
+use crate::scan::WIDEST;
 use crate::sweep::{Along, INAUDIBLE, progress};
 
 const LONGEST_SECONDS: f32 = 2.0;
 const CROSSFADE_SECONDS: f32 = 0.03;
 /// The cutoff at full damping.
 const DULLEST: f32 = 500.0;
-
-/// In samples.
-const CACHE_LINE: usize = 16;
 
 /// Repeats its input after `time`, each echo quieter and duller than the last.
 pub struct Delay {
@@ -47,11 +45,17 @@ struct Line {
 }
 
 impl Line {
+    /// Where in the ring the frame of `delay` frames ago is.
+    #[inline(always)]
+    fn place(&self, delay: usize) -> usize {
+        self.next.checked_sub(delay).unwrap_or(self.next + self.ring.len() - delay)
+    }
+
     /// Copies out what begins `delay` frames ago, which is no less than `output` is long.
     fn read(&self, delay: usize, output: &mut [f32]) {
         let (unheard, output) = output.split_at_mut(delay.saturating_sub(self.filled).min(output.len()));
         unheard.fill(0.0);
-        let start = (self.next + self.ring.len() - delay + unheard.len()) % self.ring.len();
+        let start = self.place(delay - unheard.len());
         let (head, tail) = output.split_at_mut(output.len().min(self.ring.len() - start));
         head.copy_from_slice(&self.ring[start..][..head.len()]);
         tail.copy_from_slice(&self.ring[..tail.len()]);
@@ -60,15 +64,15 @@ impl Line {
     /// Asks the cache for the `frames` frames that begin `delay` frames ago.
     #[inline(always)]
     fn fetch(&self, delay: usize, frames: usize) {
-        let start = self.next.checked_sub(delay).unwrap_or(self.next + self.ring.len() - delay);
-        self.ring[start..].iter().take(frames).step_by(CACHE_LINE).for_each(|sample| prefetch(sample));
+        let start = self.ring.as_ptr().wrapping_add(self.place(delay));
+        (0..frames.div_ceil(WIDEST)).for_each(|line| prefetch(start.wrapping_add(line * WIDEST)));
     }
 
     fn write(&mut self, input: &[f32]) {
         let (head, tail) = input.split_at(input.len().min(self.ring.len() - self.next));
         self.ring[self.next..][..head.len()].copy_from_slice(head);
         self.ring[..tail.len()].copy_from_slice(tail);
-        self.next = (self.next + input.len()) % self.ring.len();
+        self.next = self.place(self.ring.len() - input.len());
         self.filled = self.ring.len().min(self.filled + input.len());
     }
 }
@@ -167,7 +171,7 @@ impl Delay {
             let mix = part(mix);
             for (plane, echo) in block.channels.iter_mut().zip(&self.echoes) {
                 for (frame, (sample, echo)) in plane.0[span.clone()].iter_mut().zip(&echo.0).enumerate() {
-                    let mix = mix.linear(progress(frame, frames));
+                    let mix = if mix.is_steady() { mix.to } else { mix.linear(progress(frame, frames)) };
                     *sample = *sample * (1.0 - mix) + echo * mix;
                 }
             }

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-/// The lanes of the widest vector, and the steps that it takes.
+/// The lanes of the widest vector, which fills a cache line, and the steps that it takes.
 pub const WIDEST: usize = 16;
 pub const STEPS: usize = WIDEST.ilog2() as usize;
 

@@ -2,8 +2,7 @@
 
 use belfry_render::prefetch;
 
-/// In samples.
-const CACHE_LINE: usize = 16;
+use crate::scan::WIDEST;
 
 /// The reverb works on this many frames at once, however the blocks fall.
 pub const STRIDE: usize = 64;
@@ -34,8 +33,8 @@ impl Line {
     pub fn new(longest: usize) -> Self {
         let length = longest.next_multiple_of(STRIDE) + STRIDE;
         // Stale samples and not zeros, so that the system has no pages left to hand out on the audio thread.
-        let mut samples = vec![1.0; length + CACHE_LINE];
-        let start = samples.as_ptr().align_offset(align_of::<Stride>()).min(CACHE_LINE);
+        let mut samples = vec![1.0; length + WIDEST];
+        let start = samples.as_ptr().align_offset(align_of::<Stride>()).min(WIDEST);
         samples.truncate(start + length);
         let mut line = Self { samples, start, ..Self::default() };
         line.clear();
@@ -54,15 +53,17 @@ impl Line {
         }
     }
 
-    /// Asks the cache for where the next stride goes, and for the one that [`read`](Self::read) would give.
-    /// Many reverbs have more lines than the processor can follow by itself.
+    /// Asks the cache for where the next stride goes. A reverb has more lines than the processor can follow.
+    #[inline(always)]
+    pub fn fetch_next(&self) {
+        fetch(self.samples.as_ptr().wrapping_add(self.end));
+    }
+
+    /// Asks for that, and for what is new in the stride that [`read`](Self::read) would give.
     #[inline(always)]
     pub fn fetch(&self, back: usize) {
-        let (to_read, to_write) = (self.read(back).as_ptr(), self.samples.as_ptr().wrapping_add(self.end));
-        for frame in (0..STRIDE).step_by(CACHE_LINE) {
-            prefetch(to_read.wrapping_add(frame + CACHE_LINE - 1));
-            prefetch(to_write.wrapping_add(frame));
-        }
+        self.fetch_next();
+        fetch(self.read(back).as_ptr().wrapping_add(WIDEST - 1));
     }
 
     #[inline(always)]
@@ -79,4 +80,9 @@ impl Line {
         self.samples[self.start..][..STRIDE].fill(0.0);
         (self.end, self.filled) = (self.start + STRIDE, false);
     }
+}
+
+#[inline(always)]
+fn fetch(stride: *const f32) {
+    (0..STRIDE / WIDEST).for_each(|line| prefetch(stride.wrapping_add(line * WIDEST)));
 }

@@ -130,7 +130,7 @@ impl State {
                     samples.for_each(|(input, sample)| *input += sample * gain);
                 }
             }
-            for plane in channels.iter_mut() {
+            for plane in channels.iter_mut().filter(|_| (dry.from, dry.to) != (1.0, 1.0)) {
                 for (frame, sample) in run.clone().zip(&mut plane.0[run.clone()]) {
                     *sample *= value_at(dry, frame, frames);
                 }

@@ -89,7 +89,7 @@ impl Network {
 
         for (side, line) in self.pre_delays.iter_mut().enumerate() {
             line.write(&inputs[side]);
-            line.fetch(STRIDE);
+            line.fetch(taps.tuning.pre_delay);
             let input = &mut self.returns[side];
             pre_delay(line, &taps.tuning, input);
             if let Some((taps, fade)) = &leaving {
@@ -104,6 +104,7 @@ impl Network {
             for (index, (line, back, gain)) in diffuser.iter_mut().enumerate() {
                 line.write(if stage == 0 { &self.returns[index % 2] } else { &self.diffused[index] });
                 delayed[index] = (line.read(*back), *gain);
+                line.fetch_next();
             }
             for first in (0..STRIDE).step_by(width) {
                 let mut vectors = [zero; OUTPUTS];
