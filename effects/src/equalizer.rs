@@ -82,7 +82,7 @@ impl Effect for Equalizer {
             } else if frequency.is_steady() && gain_db.is_steady() && q.is_steady() {
                 section.hold(self.simd, channels, frames, [frequency.to, gain_db.to, q.to], || tune(0.0));
             } else {
-                section.glide(channels, frames, tune);
+                section.glide(self.simd, channels, frames, tune);
             }
         }
     }

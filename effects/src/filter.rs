@@ -129,7 +129,7 @@ impl Effect for Filter {
         } else if presence == wanted && cutoff.is_steady() && q.is_steady() {
             self.section.hold(self.simd, channels, frames, [cutoff.to, q.to, presence], || tune(0.0));
         } else {
-            self.section.glide(channels, frames, tune);
+            self.section.glide(self.simd, channels, frames, tune);
         }
     }
 
