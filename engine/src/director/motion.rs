@@ -6,6 +6,8 @@
 
 use glam::Vec3A;
 
+use super::Timing;
+
 /// The corner of each low-pass, in radians a second. The velocity lags by three over this: 0.2 s.
 const CORNER: f32 = 15.0;
 /// One update that goes this many metres is not motion.
@@ -24,6 +26,7 @@ pub(super) struct Tracker {
 /// How the stages decay over some time.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Decay {
+    frames: u64,
     seconds: f32,
     factor: f32,
 }
@@ -31,9 +34,10 @@ pub(super) struct Decay {
 impl Decay {
     /// Emitters mostly share one interval, so the previous answer usually serves.
     #[inline]
-    pub fn over(&mut self, seconds: f32) -> Self {
-        if seconds != self.seconds || self.factor == 0.0 {
-            *self = Self { seconds, factor: (-CORNER * seconds).exp() };
+    pub fn over(&mut self, frames: u64, timing: Timing) -> Self {
+        if frames != self.frames || self.factor == 0.0 {
+            let seconds = timing.seconds(frames);
+            *self = Self { frames, seconds, factor: (-CORNER * seconds).exp() };
         }
         *self
     }

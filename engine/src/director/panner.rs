@@ -59,23 +59,18 @@ impl Aim {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mono(self, layout: Layout) -> Gains {
-        let mut gains = Gains::default();
-        match (layout, self) {
-            (Layout::Mono, _) => gains[0] = 1.0,
+        let gains = match (layout, self) {
+            (Layout::Mono, _) => widen([1.0]),
             (_, Self::Pan(pan)) | (Layout::Stereo, Self::Point { direction: Vec3 { x: pan, .. }, .. }) => {
-                [gains[0], gains[1]] = [1.0 - pan, 1.0 + pan].map(|side| quarter_sine(side / 2.0));
+                return widen([1.0 - pan, 1.0 + pan].map(|side| quarter_sine(side / 2.0) * self.gain()));
             }
-            (Layout::Quad, Self::Point { direction, .. }) => gains = widen(around(QUAD, direction)),
-            (Layout::Surround51, Self::Point { direction, .. }) => {
-                gains = widen(around(SURROUND_51, direction))
-            }
-            (Layout::Surround71, Self::Point { direction, .. }) => {
-                gains = widen(around(SURROUND_71, direction))
-            }
-            (Layout::Headphones, Self::Point { direction, .. }) => gains = field(direction),
-        }
+            (Layout::Quad, Self::Point { direction, .. }) => widen(around(QUAD, direction)),
+            (Layout::Surround51, Self::Point { direction, .. }) => widen(around(SURROUND_51, direction)),
+            (Layout::Surround71, Self::Point { direction, .. }) => widen(around(SURROUND_71, direction)),
+            (Layout::Headphones, Self::Point { direction, .. }) => field(direction),
+        };
         gains.map(|gain| gain * self.gain())
     }
 }
@@ -91,7 +86,8 @@ fn quarter_sine(share: f32) -> f32 {
     (angle * (pairs[0] + fourth * pairs[1] + fourth * fourth * (pairs[2] + fourth * pairs[3]))) as f32
 }
 
-fn widen(speakers: SpeakerGains) -> Gains {
+#[inline]
+fn widen<const SPEAKERS: usize>(speakers: [f32; SPEAKERS]) -> Gains {
     std::array::from_fn(|index| speakers.get(index).copied().unwrap_or(0.0))
 }
 

@@ -136,12 +136,12 @@ impl Placing {
         }
 
         let aim = glide.max(scene.space.listener_glide).and_then(|glide| Some((self.aim(scene)?, glide)));
-        self.flow = self.clear;
+        let Flow { mut gain, pitch, mut cutoff } = self.clear;
         if let Some(occlusion) = self.occlusion.filter(|&occlusion| occlusion > 0.0) {
-            self.flow.gain = Gain::from(Db(OCCLUDED.0.0 * occlusion)).0;
-            self.flow.cutoff =
-                self.flow.cutoff.min(octaves(24_000.0 * (-OCCLUDED.1 * occlusion).exp2(), scene.timing));
+            gain = Gain::from(Db(OCCLUDED.0.0 * occlusion)).0;
+            cutoff = cutoff.min(octaves(24_000.0 * (-OCCLUDED.1 * occlusion).exp2(), scene.timing));
         }
+        self.flow = Flow { gain, pitch, cutoff };
         aim
     }
 

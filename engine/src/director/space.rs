@@ -194,7 +194,7 @@ impl Space {
             if interval > STILL_AFTER * timing.period {
                 emitter.tracker = Tracker::default();
             }
-            let is_motion = emitter.tracker.update(step, self.decay.over(timing.seconds(interval)));
+            let is_motion = emitter.tracker.update(step, self.decay.over(interval, timing));
             emitter.travelled += if is_motion { step.length().into() } else { 0.0 };
         }
         emitter.mover.steer(to, now, over, tick, timing);

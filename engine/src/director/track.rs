@@ -154,8 +154,8 @@ impl Track {
     }
 
     fn step(&self, pitch: f32, timing: Timing) -> i64 {
-        (f64::from(pitch) * f64::from(self.audio.sample_rate) / f64::from(timing.sample_rate) * ONE as f64)
-            .round() as i64
+        let ratio = f64::from(pitch) * f64::from(self.audio.sample_rate) / f64::from(timing.sample_rate);
+        (ratio * ONE as f64 + 0.5) as i64
     }
 
     /// Runs from its position, starting at `frame`.

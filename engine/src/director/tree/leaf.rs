@@ -185,7 +185,7 @@ impl Leaf {
 
     /// Moves on to the present, and enters its claim to a voice. Returns whether it lives on.
     #[inline]
-    pub(super) fn advance(&mut self, flow: Flow, exit: &Exit, tick: &mut Tick) -> bool {
+    pub(super) fn advance(&mut self, flow: &Flow, exit: &Exit, tick: &mut Tick) -> bool {
         let now = tick.scene.now;
         self.load(tick.scene);
         if self.heard_since.is_none() {

@@ -148,14 +148,13 @@ impl Node {
     /// Moves on to the present. Returns whether it lives on.
     #[inline]
     pub fn advance(&mut self, tick: &mut Tick) -> bool {
-        self.advance_in(tick.controls.placing.flow, tick)
+        self.advance_in(&tick.controls.placing.flow, tick)
     }
 
     #[inline]
-    fn advance_in(&mut self, mut flow: Flow, tick: &mut Tick) -> bool {
-        if let Some(sound) = &self.sound {
-            flow = self.modulation.apply(flow, &sound.bindings, tick);
-        }
+    fn advance_in(&mut self, flow: &Flow, tick: &mut Tick) -> bool {
+        let modulated = self.sound.as_ref().map(|sound| self.modulation.apply(*flow, &sound.bindings, tick));
+        let flow = modulated.as_ref().unwrap_or(flow);
         let alive = match &mut self.role {
             Role::Leaf(leaf) => leaf.advance(flow, &self.exit, tick),
             _ => self.advance_branch(flow, tick),
@@ -166,7 +165,7 @@ impl Node {
         alive
     }
 
-    fn advance_branch(&mut self, flow: Flow, tick: &mut Tick) -> bool {
+    fn advance_branch(&mut self, flow: &Flow, tick: &mut Tick) -> bool {
         let mut expects_more = !self.exit.has_begun(tick.scene.now);
         if let Some(start) = self.start.filter(|_| expects_more) {
             let mut family =

@@ -8,7 +8,7 @@ use crate::director::controls::Controls;
 impl Leaf {
     /// Aims the gain, pitch and cutoff at what the tree and the instance say together.
     #[inline]
-    pub(super) fn steer(&mut self, mut flow: Flow, tick: &mut Tick) {
+    pub(super) fn steer(&mut self, flow: &Flow, tick: &mut Tick) {
         let (Controls { pitch, cutoff, .. }, now, timing) =
             (tick.controls, tick.scene.now, tick.scene.timing);
         if let (None, Some(length), Some(_)) = (self.stretch, self.context.stretch, &self.track)
@@ -18,12 +18,13 @@ impl Leaf {
             self.stretch = Some(if self.loops() || !fit.is_normal() { 1.0 } else { fit });
         }
         // Written so that a NaN, from absurd factors that meet a zero, gets no further.
-        flow.gain = if flow.gain > 0.0 { flow.gain.min(1e4) } else { 0.0 };
-        flow.pitch = if flow.pitch >= 0.0 { flow.pitch * self.stretch.unwrap_or(1.0) } else { 1.0 };
+        let gain = if flow.gain > 0.0 { flow.gain.min(1e4) } else { 0.0 };
+        let mut factor = if flow.pitch >= 0.0 { flow.pitch * self.stretch.unwrap_or(1.0) } else { 1.0 };
         if let Some(speed) = self.track.as_ref().and_then(|track| track.audio.speed()) {
-            flow.pitch *= speed;
+            factor *= speed;
             tick.scene.stir();
         }
+        let flow = Flow { gain, pitch: factor, cutoff: flow.cutoff };
         let before = std::mem::replace(&mut self.flow, flow);
         let with_pitch = |own: f32| (own * flow.pitch).clamp(1.0 / 16.0, 16.0);
         let with_cutoff = |own: f32| own.min(flow.cutoff);
