@@ -5,11 +5,11 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
-use belfry_render::{Block, Effect, Format, MAX_BLOCK, Parameter, Plane, Simd, Sweep, prefetch};
+use belfry_render::{Block, Effect, Format, MAX_BLOCK, Parameter, Plane, Simd, Sweep, prefetch_bytes};
 use fearless_simd::dispatch;
 
 use crate::filter::{Filter, HIGHEST};
-use crate::scan::WIDEST;
+
 use crate::sweep::{Along, INAUDIBLE, progress};
 
 const LONGEST_SECONDS: f32 = 2.0;
@@ -65,7 +65,7 @@ impl Line {
     #[inline(always)]
     fn fetch(&self, delay: usize, frames: usize) {
         let start = self.ring.as_ptr().wrapping_add(self.place(delay));
-        (0..frames.div_ceil(WIDEST)).for_each(|line| prefetch(start.wrapping_add(line * WIDEST)));
+        prefetch_bytes(start, frames * size_of::<f32>());
     }
 
     fn write(&mut self, input: &[f32]) {

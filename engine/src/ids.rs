@@ -140,7 +140,10 @@ impl<T> Table<T> {
     /// Asks for its slot to be brought into the cache.
     #[inline]
     pub fn prefetch(&self, id: Id) {
-        self.slots.get(id.index as usize).into_iter().for_each(belfry_render::prefetch_whole);
+        self.slots
+            .get(id.index as usize)
+            .into_iter()
+            .for_each(|value| belfry_render::prefetch_bytes(value, size_of_val(value)));
     }
 
     pub fn remove(&mut self, id: Id) -> Option<T> {

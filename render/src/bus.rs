@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use basedrop::Owned;
 
 use crate::binaural::Decoder;
-use crate::dsp::{Plane, Slope, pour};
+use crate::dsp::{Plane, Pour, Slope, pour};
 use crate::insert::Rack;
 use crate::{BUS_GAINS, BusChange, Config, EarFilters, FIELD_CHANNELS, Insert, News, Ramp, Simd};
 
@@ -52,6 +52,17 @@ struct Bus {
     /// Whether its output holds sound.
     sounding: bool,
     closing: bool,
+}
+
+impl Bus {
+    /// Whether a block in which nothing feeds it would change nothing.
+    fn is_asleep(&self) -> bool {
+        self.started
+            && !self.sounding
+            && !self.closing
+            && self.inserts.is_empty()
+            && self.outputs.iter().all(|output| output.gain.to != 0.0)
+    }
 }
 
 /// How far a bus is in this block. Silent buses are skipped.
@@ -181,11 +192,14 @@ impl Buses {
         &mut self.inputs
     }
 
-    /// Mixes every bus, and returns the master's output, which has not been metered or listened to.
+    /// Mixes every bus, and returns the master's output, which has not been metered or listened to, and must be left silent.
     pub fn mix_down(&mut self, block: &Range<u64>, news: &mut News) -> &mut [Plane] {
         for index in 0..self.order.len() {
             let slot = usize::from(self.order[index]);
-            if slot < self.buses.len() && !self.turns[slot].done {
+            let (Some(bus), Some(turn)) = (self.buses.get(slot), self.turns.get_mut(slot)) else { continue };
+            if turn.fed == [false; 2] && bus.is_asleep() {
+                turn.done = true;
+            } else if !turn.done {
                 self.mix_bus(slot, block, news);
             }
         }
@@ -217,27 +231,23 @@ impl Buses {
         bus.started = true;
 
         let output = &mut outputs[planes(slot)];
-        if std::mem::replace(&mut bus.sounding, fed) || slot == 0 {
+        if std::mem::replace(&mut bus.sounding, fed) && !fed {
             output.fill(Plane::SILENT);
         }
         if fed {
-            let mut unmetered = Meter::default();
-            pour_through(
-                config.simd,
-                input,
-                output,
-                &bus.gains,
-                block,
-                if slot == 0 { &mut unmetered } else { &mut news.meters[slot] },
-            );
-            input.fill(Plane::SILENT);
+            let meter = pour_through(config.simd, Pour::Move, input, output, &bus.gains, block);
+            // An effect may have run over.
+            input.iter_mut().for_each(|plane| plane.0[(block.end - block.start) as usize..].fill(0.0));
+            if slot != 0 {
+                news.meter(slot).merge(meter);
+            }
         } else if bus.closing {
             (bus.gains, bus.started, bus.closing) = ([Ramp::steady(1.0); BUS_GAINS], false, false);
             bus.outputs.clear();
             bus.inserts.clear();
             news.closed_buses.push(slot as u16);
         }
-        if slot != 0 {
+        if slot != 0 && !self.buses[slot].inserts.is_empty() {
             self.listen(slot, block, news);
         }
         for index in 0..if fed { self.buses[slot].outputs.len() } else { 0 } {
@@ -245,17 +255,17 @@ impl Buses {
             let (to, own) = (self.input(to, false), slot * self.channels..(slot + 1) * self.channels);
             pour_through(
                 self.config.simd,
-                &self.outputs[own],
+                Pour::Add,
+                &mut self.outputs[own],
                 &mut self.inputs[to],
                 &[gain],
                 block,
-                &mut Meter::default(),
             );
         }
     }
 
     /// Shows a bus's output to the inserts that only listen, and returns it.
-    pub fn listen(&mut self, slot: usize, block: &Range<u64>, news: &mut News) -> &[Plane] {
+    pub fn listen(&mut self, slot: usize, block: &Range<u64>, news: &mut News) -> &mut [Plane] {
         let output = &mut self.outputs[slot * self.channels..][..self.channels];
         let mut rack =
             Rack { config: &self.config, block, dry: &mut self.dry, failures: &mut news.failed_inserts };
@@ -266,24 +276,24 @@ impl Buses {
     }
 }
 
-/// Adds `from` into `to` through the product of `gains`.
+/// Pours `from` into `to` through the product of `gains`.
+#[inline]
 pub(crate) fn pour_through(
     simd: Simd,
-    from: &[Plane],
+    how: Pour,
+    from: &mut [Plane],
     to: &mut [Plane],
     gains: &[Ramp],
     block: &Range<u64>,
-    meter: &mut Meter,
-) {
+) -> Meter {
     let gain_at = |frame| gains.iter().map(|gain| gain.at(frame)).product::<f32>();
-    let mut now = block.start;
+    let (mut now, mut meter) = (block.start, Meter::default());
     while now < block.end {
         let end = gains.iter().map(|gain| gain.straight_until(now)).fold(block.end, u64::min);
-        let (offset, frames) = ((now - block.start) as usize, (end - now) as usize);
-        let gain = Slope { first: gain_at(now), per_frame: (gain_at(end) - gain_at(now)) / frames as f32 };
-        for (from, to) in from.iter().zip(&mut *to) {
-            pour(simd, &from.0[offset..], &mut to.0[offset..], frames, gain, meter);
-        }
+        let (frames, first) = ((now - block.start) as usize..(end - block.start) as usize, gain_at(now));
+        let gain = Slope { first, per_frame: (gain_at(end) - first) / frames.len() as f32 };
+        meter.merge(pour(simd, how, from, to, frames, gain));
         now = end;
     }
+    meter
 }

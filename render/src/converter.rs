@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use crate::dsp::{Pass, Plane, Resampler, Send, Slope, Timeline, Upcoming};
-use crate::renderer::interleave;
+use crate::dsp::{Pass, Plane, Resampler, Send, Slope, Timeline, Upcoming, interleave};
+
 use crate::{Config, Layout, MAX_CHANNELS, MAX_STEP, ONE, Playhead, Quality, Simd, reach, speakers};
 
 /// Device frames are made this many at a time and the leftover is carried, so that the size of the
@@ -14,6 +14,7 @@ const BLOCK: usize = 64;
 
 /// The mixer's own resampler, reading the mix as if it were a clip.
 pub struct Converter {
+    simd: Simd,
     resampler: Resampler,
     playhead: Playhead,
     /// How far the resampler looks each way: nowhere at the mix's own rate.
@@ -64,6 +65,7 @@ impl Converter {
         let mut samples = Vec::with_capacity(most_frames * mix_channels);
         samples.resize(reach as usize * mix_channels, 0.0);
         Self {
+            simd: mix.simd,
             resampler: Resampler::new(mix.simd, Quality::High),
             playhead: Playhead::new(0, 0, step),
             reach,
@@ -83,7 +85,7 @@ impl Converter {
             }
             let frames = self.leftover.len().min(output.len() / channels);
             let (filled, rest) = output.split_at_mut(frames * channels);
-            interleave(&self.planes, self.leftover.start, filled);
+            interleave(self.simd, &self.planes, self.leftover.start, filled);
             // Folding and resampling can both overshoot what the limiter allowed.
             filled.iter_mut().for_each(|sample| *sample = sample.clamp(-1.0, 1.0));
             self.leftover.start += frames;

@@ -31,7 +31,7 @@ pub use binaural::{EarFilters, FIELD_CHANNELS, harmonics};
 pub use bus::{MAX_INSERTS, MAX_OUTPUTS, Meter};
 pub use converter::Converter;
 pub use dsp::{
-    OPEN_CUTOFF, Plane, Quality, REACH_LIMIT, Simd, TAP_GROUP, convolve, load, prefetch, prefetch_whole,
+    OPEN_CUTOFF, Plane, Quality, REACH_LIMIT, Simd, TAP_GROUP, convolve, load, prefetch, prefetch_bytes,
     reach,
 };
 pub use effect::{Block, Effect, Format, MAX_PARAMETERS, Parameter, Sweep};

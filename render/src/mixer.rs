@@ -4,11 +4,14 @@ use std::mem;
 use std::ops::Range;
 
 use crate::bus::{Buses, pour_through};
-use crate::dsp::{Plane, Resampler, Upcoming};
+use crate::dsp::{Plane, Pour, Resampler, Upcoming};
 use crate::insert::note_failure;
 use crate::limiter::Limiter;
 use crate::voice::{Stage, Voice};
 use crate::{Change, Command, Config, EarFilters, Insertion, News, Packet, Playhead, Ramp};
+
+/// How many voices ahead samples are fetched: about the time that main memory takes to answer.
+const AHEAD: usize = 6;
 
 pub(crate) struct Mixer {
     config: Config,
@@ -100,15 +103,15 @@ impl Mixer {
 
     /// Overwrites `output` with the block, [`latency`](Self::latency) frames late.
     pub fn mix(&mut self, block: Range<u64>, output: &mut [Plane]) {
-        output.fill(Plane::SILENT);
         if self.exit.at(block.start) == 0.0 {
-            return;
+            return output.fill(Plane::SILENT);
         }
         let frames = (block.end - block.start) as usize;
         self.mix_voices(block.clone());
         let gain = self.limiter.process(self.buses.mix_down(&block, &mut self.news), frames);
         let master = self.buses.listen(0, &block, &mut self.news);
-        pour_through(self.config.simd, master, output, &[self.exit], &block, &mut self.news.meters[0]);
+        let meter = pour_through(self.config.simd, Pour::Move, master, output, &[self.exit], &block);
+        self.news.meter(0).merge(meter);
         self.news.limiter_gain = self.news.limiter_gain.min(gain);
         self.news.frames += frames as u64;
     }
@@ -124,10 +127,11 @@ impl Mixer {
         };
         let mut kept = 0;
         for index in 0..self.playing.len() {
-            if let Some(&slot) = self.playing.get(index + 6) {
+            if let Some(&slot) = self.playing.get(index + 2 * AHEAD) {
                 Voice::fetch(&self.voices[slot as usize]);
             }
-            if let Some(Some(soon)) = self.playing.get(index + 2).map(|&slot| &self.voices[slot as usize]) {
+            if let Some(Some(soon)) = self.playing.get(index + AHEAD).map(|&slot| &self.voices[slot as usize])
+            {
                 stage.upcoming = soon.upcoming();
             }
             let slot = self.playing[index];

@@ -163,7 +163,7 @@ pub struct News {
     pub closed_buses: Vec<u16>,
     /// The ids of inserts that have panicked, gone out of range or found no room.
     pub failed_inserts: Vec<u64>,
-    /// The output of each bus.
+    /// The output of each bus, as far as the last that has sounded.
     pub meters: Vec<Meter>,
     /// The frames that the meters cover.
     pub frames: u64,
@@ -181,10 +181,17 @@ impl News {
             late: Vec::with_capacity(config.voices),
             closed_buses: Vec::with_capacity(config.buses),
             failed_inserts: Vec::with_capacity(config.buses),
-            meters: vec![Meter::default(); config.buses],
+            meters: Vec::with_capacity(config.buses),
             limiter_gain: 1.0,
             ..Self::default()
         }
+    }
+
+    pub(crate) fn meter(&mut self, slot: usize) -> &mut Meter {
+        if self.meters.len() <= slot {
+            self.meters.resize(slot + 1, Meter::default());
+        }
+        &mut self.meters[slot]
     }
 
     pub(crate) fn clear(&mut self) {
@@ -192,7 +199,7 @@ impl News {
         self.late.clear();
         self.closed_buses.clear();
         self.failed_inserts.clear();
-        self.meters.fill(Meter::default());
+        self.meters.clear();
         (self.frames, self.limiter_gain, self.underruns) = (0, 1.0, 0);
     }
 }

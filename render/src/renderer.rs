@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use crate::denormals::FlushDenormals;
-use crate::dsp::Plane;
+use crate::dsp::{Plane, interleave};
 use crate::mixer::Mixer;
 use crate::protocol::Port;
 use crate::{Config, EarFilters};
@@ -61,7 +61,7 @@ impl Renderer {
             }
             let frames = self.leftover.len().min(output.len() / channels);
             let (filled, rest) = output.split_at_mut(frames * channels);
-            interleave(&self.block, self.leftover.start, filled);
+            interleave(self.config.simd, &self.block, self.leftover.start, filled);
             self.leftover.start += frames;
             output = rest;
         }
@@ -86,14 +86,5 @@ impl Renderer {
         self.mixer.mix(self.now..end, &mut self.block);
         self.leftover = 0..(end - self.now) as usize;
         self.now = end;
-    }
-}
-
-/// Fills `output` with the frames of `planes` from `first` on.
-pub(crate) fn interleave(planes: &[Plane], first: usize, output: &mut [f32]) {
-    for (channel, plane) in planes.iter().enumerate() {
-        for (frame, &sample) in output.chunks_exact_mut(planes.len()).zip(&plane.0[first..]) {
-            frame[channel] = sample;
-        }
     }
 }

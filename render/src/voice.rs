@@ -9,11 +9,12 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 
 use crate::bus::Buses;
-use crate::dsp::{Filter, LowPass, Memory, Pass, Resampler, Send, Slope, Upcoming, prefetch};
+use crate::dsp::{Filter, LowPass, Memory, Pass, Resampler, Send, Slope, Upcoming, prefetch_bytes};
 use crate::ramp::SHORTEST_PIECE;
-use crate::routes::{Detours, MOST_BUSES, Shares};
-use crate::{Change, Entrance, Gains, Level, MAX_CHANNELS, OPEN_CUTOFF, Playhead, Ramp, Source, Start};
-use crate::{FIELD_CHANNELS, reach};
+use crate::routes::{Detours, MOST_BUSES};
+use crate::{
+    Change, Entrance, FIELD_CHANNELS, Gains, Level, MAX_CHANNELS, OPEN_CUTOFF, Playhead, Ramp, Source, Start,
+};
 
 /// A moving cutoff is retuned at least this often, in octaves.
 const CUTOFF_GRAIN: f32 = 1.0 / 24.0;
@@ -36,6 +37,25 @@ pub(crate) struct Stage<'a> {
     pub underruns: &'a mut u32,
     /// What a later voice will read.
     pub upcoming: [Upcoming; 2],
+}
+
+impl Stage<'_> {
+    /// Adds a channel from its playhead's frame up to `end`.
+    #[inline(always)]
+    fn add(
+        &mut self,
+        source: &mut Source,
+        channel: usize,
+        playhead: &Playhead,
+        end: u64,
+        filter: Option<Filter>,
+        sends: &[Send],
+    ) {
+        let (offset, frames) =
+            ((playhead.frame - self.block.start) as usize, (end - playhead.frame) as usize);
+        let pass = Pass { channel, playhead, offset, frames, filter, upcoming: self.upcoming[channel % 2] };
+        self.resampler.mix(source, pass, sends, self.buses.planes());
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -80,15 +100,17 @@ impl Channel {
 pub(crate) struct Voice {
     playhead: Playhead,
     source: Source,
+    /// Where each channel went in the latest block, if nothing moves and there is room to remember it.
+    steady: ArrayVec<ArrayVec<Send, 2>, 2>,
+    bus: u16,
+    dry: bool,
+    filtering: bool,
     /// From this frame on, levels, cutoff and route stand still at `level` and `cutoff.to`.
     settled: u64,
     level: f32,
-    bus: u16,
     /// Until it has first sounded.
     entrance: Option<Entrance>,
     released: bool,
-    dry: bool,
-    filtering: bool,
     has_sends: bool,
     cutoff: Ramp,
     channels: [Channel; MAX_CHANNELS],
@@ -108,6 +130,7 @@ impl Voice {
         Self {
             playhead: playhead.at(now),
             source: start.source,
+            steady: ArrayVec::new(),
             settled: 0,
             level: 1.0,
             bus: start.bus,
@@ -134,6 +157,7 @@ impl Voice {
 
     #[inline]
     pub fn apply(&mut self, change: Change, now: u64, declick: u64) {
+        self.steady.clear();
         let sounding = self.entrance.is_none();
         let adopt =
             |ramp: &mut Ramp, wanted| if sounding { ramp.follow(wanted, now) } else { *ramp = wanted };
@@ -173,33 +197,63 @@ impl Voice {
     }
 
     fn note_ramps(&mut self) {
+        self.steady.clear();
         self.settled = self.ramps().map(|ramp| ramp.end).max().unwrap_or(0);
         self.has_sends = self.detours.has_sends();
         self.level = self.levels.iter().map(|level| level.to).product();
     }
 
-    /// What its first two channels will read next.
-    #[inline]
-    pub fn upcoming(&self) -> [Upcoming; 2] {
-        let upcoming = |channel| self.source.upcoming(channel, self.playhead.source_frame());
-        [upcoming(0), if self.source.channels() > 1 { upcoming(1) } else { Upcoming::NOTHING }]
-    }
-
-    /// Asks the cache for what a steady mono voice reads of itself.
+    /// Asks the cache for what a steady voice reads of itself.
     #[inline]
     pub fn fetch(slot: &Option<Self>) {
-        const READ: usize = offset_of!(Voice, channels) + size_of::<Channel>();
-        (0..READ).step_by(64).for_each(|offset| prefetch(std::ptr::from_ref(slot).wrapping_byte_add(offset)));
+        prefetch_bytes(slot, offset_of!(Voice, settled));
+    }
+
+    /// Asks for the rest if it is needed, and says what its first two channels will read next.
+    #[inline]
+    pub fn upcoming(&self) -> [Upcoming; 2] {
+        if self.steady.is_empty() {
+            prefetch_bytes(
+                &self.settled,
+                offset_of!(Voice, channels) - offset_of!(Voice, settled) + size_of::<Channel>() + 63,
+            );
+        }
+        if self.filtering {
+            prefetch_bytes(&self.low_pass, size_of::<LowPass>() + 63);
+        }
+        self.source.upcoming(&self.playhead)
     }
 
     /// Adds one block into the buses. Returns whether the voice lives on.
     #[inline]
     pub fn mix(&mut self, stage: &mut Stage) -> bool {
+        if self.playhead.frame < stage.block.end {
+            self.mind_the_source(stage);
+        }
+        if self.steady.is_empty() {
+            if !self.mix_moving(stage) {
+                return false;
+            }
+        } else {
+            stage.buses.input(self.bus, false);
+            for (index, (sends, channel)) in self.steady.iter().zip(&mut self.channels).enumerate() {
+                let filter = self
+                    .filtering
+                    .then_some(Filter { low_pass: &self.low_pass, memory: &mut channel.memory });
+                stage.add(&mut self.source, index, &self.playhead, stage.block.end, filter, sends);
+            }
+            self.playhead.advance(stage.block.end);
+        }
+        !self.source.is_over(&self.playhead) || self.is_ringing()
+    }
+
+    /// Returns false once it has been released and is silent.
+    #[inline(never)]
+    fn mix_moving(&mut self, stage: &mut Stage) -> bool {
         if self.released && self.levels[PRESENCE].end <= stage.block.start {
             return false;
         }
         if self.playhead.frame < stage.block.end {
-            self.mind_the_source(stage);
             if self.has_sends {
                 self.detours.follow_buses(self.bus, stage.buses, &stage.block, stage.declick);
             }
@@ -212,7 +266,7 @@ impl Voice {
             self.mix_straight(end, stage);
             self.playhead.advance(end);
         }
-        !self.source.is_over(self.playhead.source_frame() - reach(self.playhead.step)) || self.is_ringing()
+        true
     }
 
     /// Whether the low-pass still has something to let out.
@@ -242,13 +296,10 @@ impl Voice {
 
     /// Fades out while a stream still has the frames for it, and back in once it has caught up.
     /// The playhead runs on regardless, so the sound returns in time.
-    #[inline]
+    #[inline(always)]
     fn mind_the_source(&mut self, stage: &mut Stage) {
-        let Playhead { frame: now, step, final_step, .. } = self.playhead;
-        let (position, step) = (self.playhead.source_frame(), step.max(final_step));
-        let reserve = if self.dry { 2 * stage.declick } else { stage.declick };
-        let needed = ((step * (stage.block.end - now + reserve) as i64) >> 32) + reach(step);
-        let dry = !self.source.prepare(position, position + needed);
+        let (now, reserve) = (self.playhead.frame, if self.dry { 2 * stage.declick } else { stage.declick });
+        let dry = !self.source.prepare(&self.playhead, stage.block.end - now + reserve);
         if dry != self.dry {
             let sounding = self.entrance.is_none();
             self.dry = dry;
@@ -282,22 +333,30 @@ impl Voice {
     fn mix_straight(&mut self, end: u64, stage: &mut Stage) {
         let now = self.playhead.frame;
         let frames = (end - now) as usize;
-        let mut shares = Shares::new();
-        if now >= self.settled && !self.has_sends {
-            shares.push((self.bus, [self.level; 2]));
+        let (steady, moving);
+        let shares = if now >= self.settled && !self.has_sends {
+            steady = [(self.bus, [self.level; 2])];
+            &steady[..]
         } else {
             let level = [now, end].map(|frame| self.levels.iter().map(|level| level.at(frame)).product());
-            shares = self.detours.share(self.bus, level, [now, end]);
-        }
+            moving = self.detours.share(self.bus, level, [now, end]);
+            &moving[..]
+        };
         self.tune_filter(now.midpoint(end));
 
         let per_frame = 1.0 / frames as f32;
+        let stands_still = !self.released
+            && !self.has_sends
+            && now >= self.settled.max(self.playhead.glide_end).max(self.channels[0].panning.end);
         for (index, channel) in self.channels[..self.source.channels()].iter_mut().enumerate() {
             let progress = [channel.panning.at(now), channel.panning.at(end)];
             let mut sends = ArrayVec::<Send, { MOST_BUSES * FIELD_CHANNELS }>::new();
-            for &(bus, level) in &shares {
+            for &(bus, level) in shares {
                 for (plane, speaker) in stage.buses.input(bus, channel.field).zip(0..FIELD_CHANNELS) {
-                    let [first, last] = [0, 1].map(|end| level[end] * channel.gain(speaker, progress[end]));
+                    let [first, last] = [
+                        level[0] * channel.gain(speaker, progress[0]),
+                        level[1] * channel.gain(speaker, progress[1]),
+                    ];
                     if first != 0.0 || last != 0.0 {
                         sends.push(Send {
                             plane,
@@ -308,21 +367,20 @@ impl Voice {
             }
             if sends.is_empty() {
                 channel.memory = Memory::ZERO;
-            } else {
-                let filter = self
-                    .filtering
-                    .then_some(Filter { low_pass: &self.low_pass, memory: &mut channel.memory });
-                let offset = (now - stage.block.start) as usize;
-                let pass = Pass {
-                    channel: index,
-                    playhead: &self.playhead,
-                    offset,
-                    frames,
-                    filter,
-                    upcoming: stage.upcoming[index % 2],
-                };
-                stage.resampler.mix(&mut self.source, pass, &sends, stage.buses.planes());
+                continue;
             }
+            let filter =
+                self.filtering.then_some(Filter { low_pass: &self.low_pass, memory: &mut channel.memory });
+            stage.add(&mut self.source, index, &self.playhead, end, filter, &sends);
+            if stands_still
+                && !channel.field
+                && let Ok(sends) = sends[..].try_into()
+            {
+                _ = self.steady.try_push(sends);
+            }
+        }
+        if self.steady.len() < self.source.channels() {
+            self.steady.clear();
         }
     }
 

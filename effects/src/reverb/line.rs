@@ -1,6 +1,6 @@
 //! A delay line that is read and written a stride at a time. Made at set-up, run on the audio thread.
 
-use belfry_render::prefetch;
+use belfry_render::prefetch_bytes;
 
 use crate::scan::WIDEST;
 
@@ -84,5 +84,5 @@ impl Line {
 
 #[inline(always)]
 fn fetch(stride: *const f32) {
-    (0..STRIDE / WIDEST).for_each(|line| prefetch(stride.wrapping_add(line * WIDEST)));
+    prefetch_bytes(stride, size_of::<[f32; STRIDE]>());
 }

@@ -55,6 +55,12 @@ impl Motion {
         self.step + self.acceleration.max(0) * frames as i64
     }
 
+    /// How many samples the taps of so many `frames` read.
+    #[inline(always)]
+    pub fn span(self, frames: usize) -> usize {
+        (self.after(frames - 1).position >> 32) as usize + TAPS + 1
+    }
+
     /// Whether a vector's frames can span two vectors of source. The margin is for rounding.
     #[inline(always)]
     pub fn is_wide(self, frames: usize) -> bool {

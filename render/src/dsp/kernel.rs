@@ -3,10 +3,9 @@
 use fearless_simd::{dispatch, prelude::*};
 
 use super::Quality;
-use super::interpolate::{FLAT, Interpolator, Motion, STEEP, Weights};
-use super::lanes::{Plane, Upcoming, lane_numbers, load};
+use super::interpolate::{FLAT, Interpolator, Motion, STEEP};
+use super::lanes::{Upcoming, lane_numbers, load};
 use super::low_pass::{Filter, Filtered};
-use crate::Meter;
 
 /// A gain that changes steadily.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,7 +18,7 @@ impl Slope {
     pub const UNITY: Self = Self { first: 1.0, per_frame: 0.0 };
 
     #[inline(always)]
-    fn at<S: Simd>(self, simd: S, frames: S::f32s) -> S::f32s {
+    pub(super) fn at<S: Simd>(self, simd: S, frames: S::f32s) -> S::f32s {
         frames.mul_add(S::f32s::splat(simd, self.per_frame), self.first)
     }
 }
@@ -33,6 +32,8 @@ pub struct Send {
 
 /// A signal, a vector at a time.
 pub trait Signal<S: Simd> {
+    /// More than one for a signal so cheap that the loop around it would be the cost.
+    const VECTORS_AT_ONCE: usize = 1;
     fn next(&mut self) -> S::f32s;
 }
 
@@ -42,6 +43,7 @@ struct Verbatim<'a, S> {
 }
 
 impl<S: Simd> Signal<S> for Verbatim<'_, S> {
+    const VECTORS_AT_ONCE: usize = 4;
     #[inline(always)]
     fn next(&mut self) -> S::f32s {
         let (vector, rest) = self.samples.split_at(S::f32s::LEN);
@@ -67,142 +69,72 @@ pub fn mix(
     filter: Option<Filter>,
     sink: Sink,
 ) {
-    dispatch!(simd.level, simd => match motion {
-        None => filter_and_add(simd, Verbatim { simd, samples }, filter, sink),
-        Some((motion, Quality::High)) => interpolate(simd, STEEP, samples, motion, filter, sink),
-        Some((motion, Quality::Fast)) => interpolate(simd, FLAT, samples, motion, filter, sink),
-    })
-}
-
-#[inline(always)]
-fn interpolate<S: Simd, const PAIRS: usize, const TERMS: usize>(
-    simd: S,
-    weights: Weights<PAIRS, TERMS>,
-    samples: &[f32],
-    motion: Motion,
-    filter: Option<Filter>,
-    sink: Sink,
-) {
-    if motion.is_wide(sink.frames) {
-        filter_and_add(simd, Interpolator::<_, true, _, _>::new(simd, weights, samples, motion), filter, sink)
-    } else {
-        filter_and_add(
-            simd,
-            Interpolator::<_, false, _, _>::new(simd, weights, samples, motion),
-            filter,
-            sink,
-        )
+    // Each path is a function of its own, so that a cheap one does not pay for another's set-up.
+    macro_rules! run {
+        ($simd:ident => $signal:expr) => {
+            match filter {
+                None => dispatch!(simd.level, $simd => add($simd, &mut $signal, sink)),
+                Some(filter) => dispatch!(simd.level, $simd => filter_and_add($simd, $signal, filter, sink)),
+            }
+        };
     }
-}
-
-#[inline(always)]
-fn filter_and_add<S: Simd>(simd: S, mut signal: impl Signal<S>, filter: Option<Filter>, sink: Sink) {
-    match filter {
-        None => add(simd, &mut signal, sink),
-        Some(Filter { low_pass, memory }) => {
-            let last_lane = (sink.frames - 1) % S::f32s::LEN;
-            let mut filtered = Filtered::new(simd, signal, low_pass, *memory);
-            add(simd, &mut filtered, sink);
-            *memory = filtered.memory_at_lane(last_lane);
+    let Some((motion, quality)) = motion else { return run!(simd => Verbatim { simd, samples }) };
+    match (quality, motion.is_wide(sink.frames)) {
+        (Quality::High, false) => {
+            run!(simd => Interpolator::<_, false, _, _>::new(simd, STEEP, samples, motion))
+        }
+        (Quality::High, true) => {
+            run!(simd => Interpolator::<_, true, _, _>::new(simd, STEEP, samples, motion))
+        }
+        (Quality::Fast, false) => {
+            run!(simd => Interpolator::<_, false, _, _>::new(simd, FLAT, samples, motion))
+        }
+        (Quality::Fast, true) => {
+            run!(simd => Interpolator::<_, true, _, _>::new(simd, FLAT, samples, motion))
         }
     }
 }
 
 #[inline(always)]
-fn add<S: Simd>(simd: S, signal: &mut impl Signal<S>, sink: Sink) {
-    let width = S::f32s::LEN;
-    let Sink { outputs: [(left, left_gain), (right, right_gain)], frames, upcoming } = sink;
-    let (whole, lanes) = (frames - frames % width, lane_numbers(simd));
+fn filter_and_add<S: Simd>(simd: S, signal: impl Signal<S>, Filter { low_pass, memory }: Filter, sink: Sink) {
+    let last_lane = (sink.frames - 1) % S::f32s::LEN;
+    let mut filtered = Filtered::new(simd, signal, low_pass, *memory);
+    add(simd, &mut filtered, sink);
+    *memory = filtered.memory_at_lane(last_lane);
+}
+
+#[inline(always)]
+fn add<S: Simd, I: Signal<S>>(simd: S, signal: &mut I, sink: Sink) {
+    let (width, lanes) = (S::f32s::LEN, lane_numbers(simd));
+    let Sink { outputs: [(left, left_gain), (right, right_gain)], frames, mut upcoming } = sink;
     let [mut left_gains, mut right_gains] = [left_gain.at(simd, lanes), right_gain.at(simd, lanes)];
-    let vectors = left[..whole].chunks_exact_mut(width).zip(right[..whole].chunks_exact_mut(width));
-    for (index, (left, right)) in vectors.enumerate() {
-        upcoming.fetch(index * width);
-        let samples = signal.next();
-        add_to(simd, left, samples, left_gains);
-        add_to(simd, right, samples, right_gains);
-        left_gains += left_gain.per_frame * width as f32;
-        right_gains += right_gain.per_frame * width as f32;
+    let [left_rise, right_rise] = [left_gain.per_frame * width as f32, right_gain.per_frame * width as f32];
+
+    let stride = I::VECTORS_AT_ONCE * width;
+    let whole = frames - frames % stride;
+    for (left, right) in left[..whole].chunks_exact_mut(stride).zip(right[..whole].chunks_exact_mut(stride)) {
+        upcoming.fetch(stride);
+        for vector in 0..I::VECTORS_AT_ONCE {
+            let samples = signal.next();
+            let [to_left, to_right] = match vector {
+                0 => [left_gains, right_gains],
+                _ => [left_gains + left_rise * vector as f32, right_gains + right_rise * vector as f32],
+            };
+            add_to(simd, &mut left[vector * width..][..width], samples, to_left);
+            add_to(simd, &mut right[vector * width..][..width], samples, to_right);
+        }
+        left_gains += left_rise * I::VECTORS_AT_ONCE as f32;
+        right_gains += right_rise * I::VECTORS_AT_ONCE as f32;
     }
-    if whole < frames {
-        let samples = lanes.simd_lt((frames - whole) as f32).select(signal.next(), S::f32s::splat(simd, 0.0));
-        add_to(simd, &mut left[whole..][..width], samples, left_gains);
-        add_to(simd, &mut right[whole..][..width], samples, right_gains);
+    for first in (whole..frames).step_by(width) {
+        let time = lanes + first as f32;
+        let samples = time.simd_lt(frames as f32).select(signal.next(), S::f32s::splat(simd, 0.0));
+        add_to(simd, &mut left[first..][..width], samples, left_gain.at(simd, time));
+        add_to(simd, &mut right[first..][..width], samples, right_gain.at(simd, time));
     }
 }
 
 #[inline(always)]
 fn add_to<S: Simd>(simd: S, vector: &mut [f32], samples: S::f32s, gains: S::f32s) {
     samples.mul_add(gains, load(simd, vector, 0)).store_slice(vector);
-}
-
-/// Adds `frames` frames of `from` into `to` through `gain`, and meters what was added.
-/// Both need a vector of slack.
-pub fn pour(simd: super::Simd, from: &[f32], to: &mut [f32], frames: usize, gain: Slope, meter: &mut Meter) {
-    #[inline(always)]
-    fn run<S: Simd>(simd: S, from: &[f32], to: &mut [f32], frames: usize, gain: Slope) -> Meter {
-        let (width, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
-        let (mut time, mut peak, mut energy) = (lane_numbers(simd), zero, zero);
-        for (from, to) in
-            from.chunks_exact(width).zip(to[..frames.next_multiple_of(width)].chunks_exact_mut(width))
-        {
-            let samples = time.simd_lt(frames as f32).select(load(simd, from, 0) * gain.at(simd, time), zero);
-            (load(simd, to, 0) + samples).store_slice(to);
-            peak = peak.max(samples.abs());
-            energy = samples.mul_add(samples, energy);
-            time += width as f32;
-        }
-        Meter { peak: peak.reduce_max(), energy: f64::from(energy.reduce_sum()) }
-    }
-    meter.merge(dispatch!(simd.level, simd => run(simd, from, to, frames, gain)));
-}
-
-/// Adds `frames` frames of `from`, which is silent for a vector after them, into the plane of each send.
-pub fn scatter(
-    simd: super::Simd,
-    from: &Plane,
-    sends: &[Send],
-    planes: &mut [Plane],
-    offset: usize,
-    frames: usize,
-) {
-    #[inline(always)]
-    fn run<S: Simd>(
-        simd: S,
-        from: &Plane,
-        sends: &[Send],
-        planes: &mut [Plane],
-        offset: usize,
-        frames: usize,
-    ) {
-        let width = S::f32s::LEN;
-        for send in sends {
-            let (mut gain, step) =
-                (send.gain.at(simd, lane_numbers(simd)), send.gain.per_frame * width as f32);
-            let to = &mut planes[send.plane].0[offset..][..frames.next_multiple_of(width)];
-            for (from, to) in from.0.chunks_exact(width).zip(to.chunks_exact_mut(width)) {
-                add_to(simd, to, load(simd, from, 0), gain);
-                gain += step;
-            }
-        }
-    }
-    dispatch!(simd.level, simd => run(simd, from, sends, planes, offset, frames))
-}
-
-/// The largest magnitude in the first `frames` of any plane, or NaN if any is not finite.
-pub fn peak(simd: super::Simd, planes: &[Plane], frames: usize) -> f32 {
-    #[inline(always)]
-    fn run<S: Simd>(simd: S, planes: &[Plane], frames: usize) -> f32 {
-        let (width, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
-        let (mut peak, mut poison) = (zero, zero);
-        for plane in planes {
-            let mut time = lane_numbers(simd);
-            for samples in plane.0[..frames.next_multiple_of(width)].chunks_exact(width) {
-                let samples = time.simd_lt(frames as f32).select(load(simd, samples, 0), zero);
-                (peak, poison) = (peak.max(samples.abs()), samples.mul_add(zero, poison));
-                time += width as f32;
-            }
-        }
-        peak.reduce_max() + poison.reduce_sum()
-    }
-    dispatch!(simd.level, simd => run(simd, planes, frames))
 }

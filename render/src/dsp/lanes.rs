@@ -102,31 +102,45 @@ kernel!(
 /// At the mixer's speed memory is the limit, so one voice's loop fetches for a later one as it goes.
 #[derive(Clone, Copy)]
 pub struct Upcoming {
-    first: *const u8,
-    sample_bytes: usize,
+    next: *const u8,
+    /// How far the later voice reads in [`WIDEST`] frames, in bytes.
+    stride: usize,
 }
 
 impl Upcoming {
-    pub const NOTHING: Self = Self { first: Plane::SILENT.0.as_ptr().cast(), sample_bytes: 0 };
+    pub const NOTHING: Self = Self { next: Plane::SILENT.0.as_ptr().cast(), stride: 0 };
 
+    /// From `samples[first]` on, at `step` samples a frame. It starts two lines ahead, as the filters do.
     #[inline]
-    pub fn new<T>(samples: &[T], first: usize) -> Self {
-        Self { first: samples.as_ptr().wrapping_add(first).cast(), sample_bytes: size_of::<T>() }
+    pub fn new<T>(samples: &[T], first: usize, step: i64) -> Self {
+        let first: *const u8 = samples.as_ptr().wrapping_add(first).cast();
+        prefetch_bytes(first, 2 * LINE);
+        Self {
+            next: first.wrapping_add(2 * LINE),
+            stride: ((step * (size_of::<T>() * WIDEST) as i64) >> 32) as usize,
+        }
     }
 
-    /// Asks for the cache line that holds sample `index`.
+    /// Asks for what so many more frames will read.
     #[inline(always)]
-    pub fn fetch(self, index: usize) {
-        prefetch(self.first.wrapping_add(index * self.sample_bytes));
+    pub fn fetch(&mut self, frames: usize) {
+        for _ in 0..frames.div_ceil(WIDEST) {
+            prefetch(self.next);
+            if frames >= WIDEST && self.stride > LINE {
+                prefetch(self.next.wrapping_add(LINE));
+            }
+            self.next = self.next.wrapping_add(self.stride * frames.min(WIDEST) / WIDEST);
+        }
     }
 }
 
-/// Asks for all the cache lines of `value`.
+/// The bytes in a cache line.
+const LINE: usize = 64;
+
+/// Asks for the cache lines of so many `bytes` from `first` on.
 #[inline(always)]
-pub fn prefetch_whole<T>(value: &T) {
-    (0..size_of::<T>())
-        .step_by(64)
-        .for_each(|offset| prefetch(std::ptr::from_ref(value).wrapping_byte_add(offset)));
+pub fn prefetch_bytes<T>(first: *const T, bytes: usize) {
+    (0..bytes).step_by(LINE).for_each(|offset| prefetch(first.wrapping_byte_add(offset)));
 }
 
 /// Asks for the cache line at `address`.

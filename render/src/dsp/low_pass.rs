@@ -53,11 +53,12 @@ impl LowPass {
         let gain = (1.0 - pole).norm_sqr() / 4.0;
         let residue = 2.0 * gain * (1.0 + pole).powi(2) / (pole * (pole - pole.conj()));
 
-        let mut power = Complex64::ONE;
-        let powers = [(); WIDEST].map(|()| {
-            power *= pole;
-            narrow(power)
-        });
+        // By doubling, so that few of the products wait for each other.
+        let mut powers = [pole; WIDEST];
+        for known in [1, 2, 4, 8] {
+            (0..known).for_each(|index| powers[known + index] = powers[known - 1] * powers[index]);
+        }
+        let powers = powers.map(narrow);
         Self {
             cutoff,
             direct: (gain / pole.norm_sqr()) as f32,

@@ -83,51 +83,58 @@ impl Resampler {
     }
 
     /// Adds the pass into each of the `planes` that `sends` names.
-    #[inline]
+    #[inline(always)]
     pub fn mix(&mut self, source: &mut impl Timeline, pass: Pass, sends: &[Send], planes: &mut [Plane]) {
         let Self { windows, shared, unused } = self;
         let Pass { offset, frames, upcoming, .. } = pass;
         let simd = windows.simd;
         let (samples, motion) = windows.prepare(source, &pass);
-        if sends.len() <= 2 {
-            return kernel::mix(
-                simd,
-                samples,
-                motion,
-                pass.filter,
-                Sink { outputs: outputs(sends, planes, unused, offset), frames, upcoming },
-            );
+        let is_shared = sends.len() > 2;
+        let first = if is_shared {
+            shared.0[..frames.next_multiple_of(WIDEST)].fill(0.0);
+            [(&mut shared.0[..], Slope::UNITY), (&mut unused.0[..], Slope::default())]
+        } else {
+            outputs(sends, planes, unused, offset)
+        };
+        kernel::mix(simd, samples, motion, pass.filter, Sink { outputs: first, frames, upcoming });
+        if is_shared {
+            for pair in sends.chunks(2) {
+                let outputs = outputs(pair, planes, unused, offset);
+                kernel::mix(
+                    simd,
+                    &shared.0,
+                    None,
+                    None,
+                    Sink { outputs, frames, upcoming: Upcoming::NOTHING },
+                );
+            }
         }
-        *shared = Plane::SILENT;
-        let once = [(&mut shared.0[..], Slope::UNITY), (&mut unused.0[..], Slope::default())];
-        kernel::mix(simd, samples, motion, pass.filter, Sink { outputs: once, frames, upcoming });
-        kernel::scatter(simd, shared, sends, planes, offset, frames);
     }
 }
 
 /// The planes of one or two sends.
-#[inline]
+#[inline(always)]
 fn outputs<'a>(
     sends: &[Send],
     planes: &'a mut [Plane],
     unused: &'a mut Plane,
     offset: usize,
 ) -> [(&'a mut [f32], Slope); 2] {
-    let output = |plane: &'a mut Plane, gain| (&mut plane.0[offset..], gain);
     let first = sends[0];
-    let (before, rest) = planes.split_at_mut(first.plane);
-    let (plane, after) = rest.split_at_mut(1);
-    let second = match sends.get(1) {
-        None => output(unused, Slope::default()),
-        Some(send) if send.plane < first.plane => output(&mut before[send.plane], send.gain),
-        Some(send) => output(&mut after[send.plane - first.plane - 1], send.gain),
+    let [(left, left_gain), (right, right_gain)] = match sends.get(1) {
+        None => [(&mut planes[first.plane], first.gain), (unused, Slope::default())],
+        Some(second) => {
+            let [low, high] = if first.plane < second.plane { [first, *second] } else { [*second, first] };
+            let (before, rest) = planes.split_at_mut(high.plane);
+            [(&mut before[low.plane], low.gain), (&mut rest[0], high.gain)]
+        }
     };
-    [output(&mut plane[0], first.gain), second]
+    [(&mut left.0[offset..], left_gain), (&mut right.0[offset..], right_gain)]
 }
 
 impl Windows {
     /// The samples for the kernel, and the path through them unless they are to be taken as they are.
-    #[inline]
+    #[inline(always)]
     fn prepare<'a>(
         &'a mut self,
         source: &'a mut impl Timeline,
@@ -135,29 +142,32 @@ impl Windows {
     ) -> (&'a [f32], Option<(Motion, Quality)>) {
         let Playhead { position, step, acceleration, .. } = *pass.playhead;
         let (origin, fraction) = (pass.playhead.source_frame(), i64::from(position as u32));
-        let [input, output] = &mut self.scratch;
-        let (mut input, mut output) = (&mut input[..], &mut output[..]);
         if (fraction, step, acceleration) == (0, ONE, 0) {
-            let length = pass.frames.next_multiple_of(WIDEST);
-            return (source.window(self.simd, pass.channel, origin, &mut input[..length]), None);
+            let scratch = &mut self.scratch[0][..pass.frames.next_multiple_of(WIDEST)];
+            return (source.window(self.simd, pass.channel, origin, scratch), None);
         }
-
         let motion = Motion { position: fraction, step, acceleration };
-        let fastest = motion.fastest(pass.frames);
-        let span = |motion: Motion| (motion.after(pass.frames - 1).position >> 32) as usize + TAPS + 1;
-        if self.quality == Quality::Fast && fastest <= 2 * ONE {
-            let scratch = &mut input[..span(motion) + SLACK];
-            return (
-                source.window(self.simd, pass.channel, origin - TAPS_BEFORE as i64, scratch),
-                Some((motion, Quality::Fast)),
-            );
+        if self.quality == Quality::Fast && motion.fastest(pass.frames) <= 2 * ONE {
+            let scratch = &mut self.scratch[0][..motion.span(pass.frames) + SLACK];
+            let samples = source.window(self.simd, pass.channel, origin - TAPS_BEFORE as i64, scratch);
+            return (samples, Some((motion, Quality::Fast)));
         }
+        let (samples, motion) = self.filter(source, pass, motion);
+        (samples, Some((motion, Quality::High)))
+    }
+
+    /// The window, halved as often as it must be and readied for the interpolator, and the path through that.
+    #[inline(never)]
+    fn filter(&mut self, source: &mut impl Timeline, pass: &Pass, motion: Motion) -> (&[f32], Motion) {
+        let (Motion { position: fraction, step, acceleration }, fastest) =
+            (motion, motion.fastest(pass.frames));
+        let [mut input, mut output] = self.scratch.each_mut().map(|scratch| &mut scratch[..]);
         let halvings = halvings(fastest);
-        let divisor = 1 << halvings;
+
         let motion = Motion {
             position: fraction >> halvings,
             step: step >> halvings,
-            acceleration: acceleration / divisor,
+            acceleration: acceleration.signum() * (acceleration.abs() >> halvings),
         };
         let filters = self.filters;
         // Stages are numbered back from the interpolator.
@@ -171,13 +181,17 @@ impl Windows {
 
         // Work back from the interpolator to what the first stage needs.
         let mut before = TAPS_BEFORE + stage(0).radius;
-        let mut count = span(motion) + 2 * stage(0).radius;
+        let mut count = motion.span(pass.frames) + 2 * stage(0).radius;
         for radius in (1..=halvings).map(|number| stage(number).radius) {
             (before, count) = (2 * before + radius, 2 * count + 2 * radius);
         }
 
-        let window =
-            source.window(self.simd, pass.channel, origin - before as i64, &mut input[..count + WIDEST]);
+        let window = source.window(
+            self.simd,
+            pass.channel,
+            pass.playhead.source_frame() - before as i64,
+            &mut input[..count + WIDEST],
+        );
         count -= 2 * stage(halvings).radius;
         stage(halvings).apply(self.simd, window, output, count);
         for filter in (0..halvings).rev().map(stage) {
@@ -187,6 +201,6 @@ impl Windows {
             count -= 2 * filter.radius;
             filter.apply(self.simd, input, output, count);
         }
-        (&output[..count + SLACK], Some((motion, Quality::High)))
+        (&output[..count + SLACK], motion)
     }
 }

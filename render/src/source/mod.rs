@@ -18,7 +18,7 @@ pub use storage::round_lossy;
 pub use stream::{StreamReader, StreamWriter, generated, stream};
 
 use crate::dsp::{Timeline, Upcoming};
-use crate::{MAX_CHANNELS, REACH_LIMIT, Simd};
+use crate::{MAX_CHANNELS, Playhead, REACH_LIMIT, Simd, reach};
 use samples::Unrolled;
 use storage::Storage;
 
@@ -99,21 +99,25 @@ impl Source {
         }
     }
 
-    /// Whether there is only silence from `frame` on.
+    /// Whether a voice hears only silence from `playhead` on.
     #[inline]
-    pub(crate) fn is_over(&self, frame: i64) -> bool {
-        self.end().is_some_and(|end| frame >= end + i64::from(self.run_out))
+    pub(crate) fn is_over(&self, playhead: &Playhead) -> bool {
+        self.end().is_some_and(|end| {
+            playhead.source_frame() - reach(playhead.step) >= end + i64::from(self.run_out)
+        })
     }
 
-    /// Lets go of what is out of reach from `position`, and says whether all before `end` can be read.
+    /// Lets go of what is out of reach, and says whether there is enough for so many more output `frames`.
     #[inline]
-    pub(crate) fn prepare(&mut self, position: i64, end: i64) -> bool {
+    pub(crate) fn prepare(&mut self, playhead: &Playhead, frames: u64) -> bool {
+        let (position, step) = (playhead.source_frame(), playhead.step.max(playhead.final_step));
         match &mut self.frames {
             Frames::Resident(clip) => {
                 clip.move_to(position.max(0) as u64);
                 true
             }
-            Frames::Streamed(reader) => reader.prepare(position - REACH_LIMIT, end),
+            Frames::Streamed(reader) => reader
+                .prepare(position - REACH_LIMIT, position + ((step * frames as i64) >> 32) + reach(step)),
         }
     }
 
@@ -125,15 +129,20 @@ impl Source {
         (0..self.channels()).all(|channel| self.sample(channel, 0).abs() < NEAR_ZERO)
     }
 
-    /// Where the frames from `first` on are, if they are in a clip.
+    /// What its first two channels will read from `playhead` on, if they are in a clip.
     #[inline]
-    pub(crate) fn upcoming(&self, channel: usize, first: i64) -> Upcoming {
-        match &self.frames {
-            Frames::Resident(clip) => {
-                clip.samples.storage.upcoming(clip.run(channel, first.max(0) as u64).start)
-            }
-            Frames::Streamed(_) => Upcoming::NOTHING,
-        }
+    pub(crate) fn upcoming(&self, playhead: &Playhead) -> [Upcoming; 2] {
+        let Frames::Resident(clip) = &self.frames else { return [Upcoming::NOTHING; 2] };
+        let first = clip.run(0, playhead.source_frame().max(0) as u64).start;
+        let left = clip.samples.storage.upcoming(first, playhead.step);
+        [
+            left,
+            if self.channels > 1 {
+                clip.samples.storage.upcoming(first + clip.samples.frames(), playhead.step)
+            } else {
+                left
+            },
+        ]
     }
 
     /// Where `count` frames are, if a clip has them side by side and nothing is to be added to them.

@@ -91,10 +91,10 @@ impl Storage {
     }
 
     #[inline]
-    pub fn upcoming(&self, first: usize) -> Upcoming {
+    pub fn upcoming(&self, first: usize, step: i64) -> Upcoming {
         match self {
-            Self::Float(samples) => Upcoming::new(samples, first),
-            Self::Linear(codes) | Self::Companded(codes) => Upcoming::new(codes, first),
+            Self::Float(samples) => Upcoming::new(samples, first, step),
+            Self::Linear(codes) | Self::Companded(codes) => Upcoming::new(codes, first, step),
         }
     }
 }

@@ -211,7 +211,10 @@ impl Node {
 
     #[inline]
     pub fn prefetch_child(&self) {
-        self.children.first().into_iter().for_each(belfry_render::prefetch_whole);
+        self.children
+            .first()
+            .into_iter()
+            .for_each(|value| belfry_render::prefetch_bytes(value, size_of_val(value)));
     }
 
     fn visit(&mut self, visit: &mut impl FnMut(&mut Self)) {
