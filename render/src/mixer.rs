@@ -52,7 +52,7 @@ impl Mixer {
         for start in packet.starts.drain(..) {
             let (slot, late) = (start.voice, start.playhead.frame < now);
             if let Some(empty @ None) = self.voices.get_mut(slot as usize) {
-                let playhead = empty.insert(Voice::new(start, now)).playhead();
+                let playhead = Voice::start(empty, start, now).playhead();
                 self.playing.push(slot);
                 self.note_if(late, slot, playhead);
             }
@@ -67,19 +67,23 @@ impl Mixer {
             mem::swap(&mut self.buses.order, &mut packet.order);
             packet.order.clear();
         }
-        for command in packet.commands.drain(..) {
+        for (index, command) in packet.commands.iter().enumerate() {
+            if let Some(Command::Voice(slot, _)) = packet.commands.get(index + 2 * AHEAD) {
+                self.voices.get(*slot as usize).into_iter().for_each(Voice::fetch_to_steer);
+            }
             self.apply(command, now);
         }
+        packet.commands.clear();
         mem::swap(&mut self.news, &mut packet.news);
         self.news.clear();
     }
 
-    fn apply(&mut self, command: Command, now: u64) {
-        match command {
-            Command::Voice(slot, change) => {
+    fn apply(&mut self, command: &Command, now: u64) {
+        match *command {
+            Command::Voice(slot, ref change) => {
                 if let Some(Some(voice)) = self.voices.get_mut(slot as usize) {
                     voice.apply(change, now, self.config.declick());
-                    if let Change::Speed { at, .. } = change {
+                    if let Change::Speed { at, .. } = *change {
                         let playhead = voice.playhead();
                         self.note_if(at != playhead.frame, slot, playhead);
                     }
@@ -132,7 +136,7 @@ impl Mixer {
             }
             if let Some(Some(soon)) = self.playing.get(index + AHEAD).map(|&slot| &self.voices[slot as usize])
             {
-                stage.upcoming = soon.upcoming();
+                stage.upcoming = soon.upcoming(stage.block.end);
             }
             let slot = self.playing[index];
             let voice = &mut self.voices[slot as usize];

@@ -40,7 +40,7 @@ pub(crate) struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    /// Adds a channel from its playhead's frame up to `end`.
+    /// Adds a channel from its playhead's frame up to `end`, and moves the gains of its `sends` on to there.
     #[inline(always)]
     fn add(
         &mut self,
@@ -49,12 +49,13 @@ impl Stage<'_> {
         playhead: &Playhead,
         end: u64,
         filter: Option<Filter>,
-        sends: &[Send],
+        sends: &mut [Send],
     ) {
         let (offset, frames) =
             ((playhead.frame - self.block.start) as usize, (end - playhead.frame) as usize);
         let pass = Pass { channel, playhead, offset, frames, filter, upcoming: self.upcoming[channel % 2] };
         self.resampler.mix(source, pass, sends, self.buses.planes());
+        sends.iter_mut().for_each(|Send { gain, .. }| gain.first += gain.per_frame * frames as i32 as f32);
     }
 }
 
@@ -91,8 +92,21 @@ impl Channel {
     #[inline]
     fn gains_at(&self, frame: u64) -> Gains {
         let progress = self.panning.at(frame);
-        std::array::from_fn(|speaker| self.gain(speaker, progress))
+        let mut gains = self.to;
+        if progress != 1.0 {
+            gains.iter_mut().enumerate().for_each(|(speaker, gain)| *gain = self.gain(speaker, progress));
+        }
+        gains
     }
+}
+
+/// The straight lines that a voice's gains are on, so that they need not be worked out for each block.
+#[derive(Default)]
+struct Course {
+    /// The frame at which something bends.
+    until: u64,
+    /// For each channel, from the playhead's frame on. A voice that needs more has no course.
+    sends: ArrayVec<ArrayVec<Send, 2>, 2>,
 }
 
 /// In the order written, so that a steady mono voice reads only its first few cache lines.
@@ -100,8 +114,7 @@ impl Channel {
 pub(crate) struct Voice {
     playhead: Playhead,
     source: Source,
-    /// Where each channel went in the latest block, if nothing moves and there is room to remember it.
-    steady: ArrayVec<ArrayVec<Send, 2>, 2>,
+    course: Course,
     bus: u16,
     dry: bool,
     filtering: bool,
@@ -113,24 +126,26 @@ pub(crate) struct Voice {
     released: bool,
     has_sends: bool,
     cutoff: Ramp,
-    channels: [Channel; MAX_CHANNELS],
+    channels: ArrayVec<Channel, MAX_CHANNELS>,
     low_pass: LowPass,
     levels: [Ramp; FLOW + 1],
     detours: Detours,
 }
 
 impl Voice {
-    pub fn new(start: Start, now: u64) -> Self {
+    /// Fills a slot where it lies, since most of a voice is room that few use.
+    #[inline(always)]
+    pub fn start(slot: &mut Option<Self>, start: Start, now: u64) -> &mut Self {
         let mut playhead = start.playhead;
         if start.entrance == Entrance::Fresh {
             let delay = now.saturating_sub(playhead.frame);
             playhead.frame += delay;
             playhead.glide_end = playhead.glide_end.saturating_add(delay);
         }
-        Self {
+        let voice = slot.get_or_insert_with(|| Self {
             playhead: playhead.at(now),
             source: start.source,
-            steady: ArrayVec::new(),
+            course: Course::default(),
             settled: 0,
             level: 1.0,
             bus: start.bus,
@@ -144,11 +159,13 @@ impl Voice {
             filtering: false,
             has_sends: false,
             cutoff: Ramp::steady(OPEN_CUTOFF),
-            channels: [Channel::SILENT; MAX_CHANNELS],
+            channels: ArrayVec::new(),
             low_pass: LowPass::default(),
             levels: [Ramp::steady(1.0); FLOW + 1],
             detours: Detours::default(),
-        }
+        });
+        voice.channels.extend(std::iter::repeat_n(Channel::SILENT, voice.source.channels()));
+        voice
     }
 
     pub fn playhead(&self) -> Playhead {
@@ -156,12 +173,12 @@ impl Voice {
     }
 
     #[inline]
-    pub fn apply(&mut self, change: Change, now: u64, declick: u64) {
-        self.steady.clear();
+    pub fn apply(&mut self, change: &Change, now: u64, declick: u64) {
+        self.course.until = 0;
         let sounding = self.entrance.is_none();
         let adopt =
             |ramp: &mut Ramp, wanted| if sounding { ramp.follow(wanted, now) } else { *ramp = wanted };
-        match change {
+        match *change {
             Change::Pan { channel, field, gains, frames } => {
                 if let Some(channel) = self.channels.get_mut(usize::from(channel)) {
                     let from =
@@ -197,22 +214,28 @@ impl Voice {
     }
 
     fn note_ramps(&mut self) {
-        self.steady.clear();
+        self.course.until = 0;
         self.settled = self.ramps().map(|ramp| ramp.end).max().unwrap_or(0);
         self.has_sends = self.detours.has_sends();
         self.level = self.levels.iter().map(|level| level.to).product();
     }
 
-    /// Asks the cache for what a steady voice reads of itself.
+    /// Asks the cache for what a voice that keeps its course reads of itself.
     #[inline]
     pub fn fetch(slot: &Option<Self>) {
         prefetch_bytes(slot, offset_of!(Voice, settled));
     }
 
+    /// Asks for what a change of speed or of pan touches.
+    #[inline]
+    pub fn fetch_to_steer(slot: &Option<Self>) {
+        prefetch_bytes(slot, offset_of!(Voice, channels) + size_of::<Channel>());
+    }
+
     /// Asks for the rest if it is needed, and says what its first two channels will read next.
     #[inline]
-    pub fn upcoming(&self) -> [Upcoming; 2] {
-        if self.steady.is_empty() {
+    pub fn upcoming(&self, block_end: u64) -> [Upcoming; 2] {
+        if self.course.until < block_end {
             prefetch_bytes(
                 &self.settled,
                 offset_of!(Voice, channels) - offset_of!(Voice, settled) + size_of::<Channel>() + 63,
@@ -230,26 +253,28 @@ impl Voice {
         if self.playhead.frame < stage.block.end {
             self.mind_the_source(stage);
         }
-        if self.steady.is_empty() {
-            if !self.mix_moving(stage) {
-                return false;
-            }
-        } else {
-            stage.buses.input(self.bus, false);
-            for (index, (sends, channel)) in self.steady.iter().zip(&mut self.channels).enumerate() {
-                let filter = self
-                    .filtering
-                    .then_some(Filter { low_pass: &self.low_pass, memory: &mut channel.memory });
-                stage.add(&mut self.source, index, &self.playhead, stage.block.end, filter, sends);
-            }
-            self.playhead.advance(stage.block.end);
+        if stage.block.end <= self.course.until {
+            self.keep_course(stage);
+        } else if !self.mix_in_pieces(stage) {
+            return false;
         }
         !self.source.is_over(&self.playhead) || self.is_ringing()
     }
 
+    #[inline(always)]
+    fn keep_course(&mut self, stage: &mut Stage) {
+        stage.buses.input(self.bus, false);
+        for (index, (sends, channel)) in self.course.sends.iter_mut().zip(&mut self.channels).enumerate() {
+            let filter =
+                self.filtering.then_some(Filter { low_pass: &self.low_pass, memory: &mut channel.memory });
+            stage.add(&mut self.source, index, &self.playhead, stage.block.end, filter, sends);
+        }
+        self.playhead.advance(stage.block.end);
+    }
+
     /// Returns false once it has been released and is silent.
     #[inline(never)]
-    fn mix_moving(&mut self, stage: &mut Stage) -> bool {
+    fn mix_in_pieces(&mut self, stage: &mut Stage) -> bool {
         if self.released && self.levels[PRESENCE].end <= stage.block.start {
             return false;
         }
@@ -262,8 +287,13 @@ impl Voice {
             }
         }
         while self.playhead.frame < stage.block.end {
-            let end = self.straight_until().min(stage.block.end);
+            let (now, bend) = (self.playhead.frame, self.straight_until());
+            let end = bend.min(stage.block.end);
             self.mix_straight(end, stage);
+            // Levels multiply, so only while they stand still are the gains straight for longer than a piece.
+            let is_straight = now >= self.settled && !self.released && !self.has_sends;
+            self.course.until =
+                if is_straight && self.course.sends.len() == self.source.channels() { bend } else { 0 };
             self.playhead.advance(end);
         }
         true
@@ -271,10 +301,7 @@ impl Voice {
 
     /// Whether the low-pass still has something to let out.
     fn is_ringing(&self) -> bool {
-        self.filtering
-            && self.channels[..self.source.channels()]
-                .iter()
-                .any(|channel| channel.memory.l1_norm() > RUNG_OUT)
+        self.filtering && self.channels.iter().any(|channel| channel.memory.l1_norm() > RUNG_OUT)
     }
 
     fn enter(&mut self, entrance: Entrance, declick: u64) {
@@ -345,10 +372,8 @@ impl Voice {
         self.tune_filter(now.midpoint(end));
 
         let per_frame = 1.0 / frames as f32;
-        let stands_still = !self.released
-            && !self.has_sends
-            && now >= self.settled.max(self.playhead.glide_end).max(self.channels[0].panning.end);
-        for (index, channel) in self.channels[..self.source.channels()].iter_mut().enumerate() {
+        self.course.sends.clear();
+        for (index, channel) in self.channels.iter_mut().enumerate() {
             let progress = [channel.panning.at(now), channel.panning.at(end)];
             let mut sends = ArrayVec::<Send, { MOST_BUSES * FIELD_CHANNELS }>::new();
             for &(bus, level) in shares {
@@ -371,16 +396,12 @@ impl Voice {
             }
             let filter =
                 self.filtering.then_some(Filter { low_pass: &self.low_pass, memory: &mut channel.memory });
-            stage.add(&mut self.source, index, &self.playhead, end, filter, &sends);
-            if stands_still
-                && !channel.field
-                && let Ok(sends) = sends[..].try_into()
-            {
-                _ = self.steady.try_push(sends);
+            stage.add(&mut self.source, index, &self.playhead, end, filter, &mut sends);
+            match sends[..] {
+                [only] if !channel.field => _ = self.course.sends.try_push([only].into_iter().collect()),
+                [left, right] if !channel.field => _ = self.course.sends.try_push([left, right].into()),
+                _ => {}
             }
-        }
-        if self.steady.len() < self.source.channels() {
-            self.steady.clear();
         }
     }
 

@@ -118,7 +118,7 @@ impl Desk {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, call: Stamped) {
         self.calls.push(call);
     }

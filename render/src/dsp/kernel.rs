@@ -60,37 +60,44 @@ pub struct Sink<'a> {
     pub upcoming: Upcoming,
 }
 
-/// Adds `samples` into `sink`, as they are or interpolated along a motion.
+/// Adds a signal into a sink. Each use is a function of its own, so that a cheap one does not pay for another's set-up.
+macro_rules! run {
+    ($level:expr, $filter:expr, $sink:expr, $simd:ident => $signal:expr) => {
+        match $filter {
+            None => dispatch!($level.level, $simd => add($simd, &mut $signal, $sink)),
+            Some(filter) => dispatch!($level.level, $simd => filter_and_add($simd, $signal, filter, $sink)),
+        }
+    };
+}
+
+/// Adds `samples` into `sink` as they are.
 #[inline(always)]
-pub fn mix(
+pub fn copy(simd: super::Simd, samples: &[f32], filter: Option<Filter>, sink: Sink) {
+    run!(simd, filter, sink, simd => Verbatim { simd, samples })
+}
+
+/// Adds `samples` into `sink` along `motion`.
+#[inline(always)]
+pub fn interpolate(
     simd: super::Simd,
+    quality: Quality,
     samples: &[f32],
-    motion: Option<(Motion, Quality)>,
+    motion: Motion,
     filter: Option<Filter>,
     sink: Sink,
 ) {
-    // Each path is a function of its own, so that a cheap one does not pay for another's set-up.
-    macro_rules! run {
-        ($simd:ident => $signal:expr) => {
-            match filter {
-                None => dispatch!(simd.level, $simd => add($simd, &mut $signal, sink)),
-                Some(filter) => dispatch!(simd.level, $simd => filter_and_add($simd, $signal, filter, sink)),
-            }
-        };
-    }
-    let Some((motion, quality)) = motion else { return run!(simd => Verbatim { simd, samples }) };
     match (quality, motion.is_wide(sink.frames)) {
         (Quality::High, false) => {
-            run!(simd => Interpolator::<_, false, _, _>::new(simd, STEEP, samples, motion))
+            run!(simd, filter, sink, simd => Interpolator::<_, false, _, _>::new(simd, STEEP, samples, motion))
         }
         (Quality::High, true) => {
-            run!(simd => Interpolator::<_, true, _, _>::new(simd, STEEP, samples, motion))
+            run!(simd, filter, sink, simd => Interpolator::<_, true, _, _>::new(simd, STEEP, samples, motion))
         }
         (Quality::Fast, false) => {
-            run!(simd => Interpolator::<_, false, _, _>::new(simd, FLAT, samples, motion))
+            run!(simd, filter, sink, simd => Interpolator::<_, false, _, _>::new(simd, FLAT, samples, motion))
         }
         (Quality::Fast, true) => {
-            run!(simd => Interpolator::<_, true, _, _>::new(simd, FLAT, samples, motion))
+            run!(simd, filter, sink, simd => Interpolator::<_, true, _, _>::new(simd, FLAT, samples, motion))
         }
     }
 }

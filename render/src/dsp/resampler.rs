@@ -87,27 +87,21 @@ impl Resampler {
     pub fn mix(&mut self, source: &mut impl Timeline, pass: Pass, sends: &[Send], planes: &mut [Plane]) {
         let Self { windows, shared, unused } = self;
         let Pass { offset, frames, upcoming, .. } = pass;
-        let simd = windows.simd;
-        let (samples, motion) = windows.prepare(source, &pass);
-        let is_shared = sends.len() > 2;
-        let first = if is_shared {
-            shared.0[..frames.next_multiple_of(WIDEST)].fill(0.0);
-            [(&mut shared.0[..], Slope::UNITY), (&mut unused.0[..], Slope::default())]
-        } else {
-            outputs(sends, planes, unused, offset)
-        };
-        kernel::mix(simd, samples, motion, pass.filter, Sink { outputs: first, frames, upcoming });
-        if is_shared {
-            for pair in sends.chunks(2) {
-                let outputs = outputs(pair, planes, unused, offset);
-                kernel::mix(
-                    simd,
-                    &shared.0,
-                    None,
-                    None,
-                    Sink { outputs, frames, upcoming: Upcoming::NOTHING },
-                );
-            }
+        if sends.len() <= 2 {
+            let outputs = outputs(sends, planes, unused, offset);
+            return windows.mix(source, pass, Sink { outputs, frames, upcoming });
+        }
+        shared.0[..frames.next_multiple_of(WIDEST)].fill(0.0);
+        let once = [(&mut shared.0[..], Slope::UNITY), (&mut unused.0[..], Slope::default())];
+        windows.mix(source, pass, Sink { outputs: once, frames, upcoming });
+        for pair in sends.chunks(2) {
+            let outputs = outputs(pair, planes, unused, offset);
+            kernel::copy(
+                windows.simd,
+                &shared.0,
+                None,
+                Sink { outputs, frames, upcoming: Upcoming::NOTHING },
+            );
         }
     }
 }
@@ -133,31 +127,27 @@ fn outputs<'a>(
 }
 
 impl Windows {
-    /// The samples for the kernel, and the path through them unless they are to be taken as they are.
+    /// Gives the kernel the window that the pass needs.
     #[inline(always)]
-    fn prepare<'a>(
-        &'a mut self,
-        source: &'a mut impl Timeline,
-        pass: &Pass,
-    ) -> (&'a [f32], Option<(Motion, Quality)>) {
-        let Playhead { position, step, acceleration, .. } = *pass.playhead;
+    fn mix(&mut self, source: &mut impl Timeline, pass: Pass, sink: Sink) {
+        let (Playhead { position, step, acceleration, .. }, simd) = (*pass.playhead, self.simd);
         let (origin, fraction) = (pass.playhead.source_frame(), i64::from(position as u32));
+        let motion = Motion { position: fraction, step, acceleration };
         if (fraction, step, acceleration) == (0, ONE, 0) {
             let scratch = &mut self.scratch[0][..pass.frames.next_multiple_of(WIDEST)];
-            return (source.window(self.simd, pass.channel, origin, scratch), None);
-        }
-        let motion = Motion { position: fraction, step, acceleration };
-        if self.quality == Quality::Fast && motion.fastest(pass.frames) <= 2 * ONE {
+            kernel::copy(simd, source.window(simd, pass.channel, origin, scratch), pass.filter, sink);
+        } else if self.quality == Quality::Fast && motion.fastest(pass.frames) <= 2 * ONE {
             let scratch = &mut self.scratch[0][..motion.span(pass.frames) + SLACK];
-            let samples = source.window(self.simd, pass.channel, origin - TAPS_BEFORE as i64, scratch);
-            return (samples, Some((motion, Quality::Fast)));
+            let samples = source.window(simd, pass.channel, origin - TAPS_BEFORE as i64, scratch);
+            kernel::interpolate(simd, Quality::Fast, samples, motion, pass.filter, sink);
+        } else {
+            let (samples, motion) = self.filter(source, &pass, motion);
+            kernel::interpolate(simd, Quality::High, samples, motion, pass.filter, sink);
         }
-        let (samples, motion) = self.filter(source, pass, motion);
-        (samples, Some((motion, Quality::High)))
     }
 
     /// The window, halved as often as it must be and readied for the interpolator, and the path through that.
-    #[inline(never)]
+    #[inline]
     fn filter(&mut self, source: &mut impl Timeline, pass: &Pass, motion: Motion) -> (&[f32], Motion) {
         let (Motion { position: fraction, step, acceleration }, fastest) =
             (motion, motion.fastest(pass.frames));

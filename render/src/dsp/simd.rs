@@ -4,18 +4,21 @@ use std::fmt;
 
 use fearless_simd::Level;
 
+const NAMES: [&str; 6] = ["baseline", "wasm", "neon", "sse4.2", "avx2", "avx512"];
+
 /// A set of vector instructions that this processor has.
 ///
 /// Output is bit-identical from run to run at one level, and within -100 dB between levels.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Simd {
-    name: &'static str,
+    /// Its place in [`NAMES`], which keeps it small enough for a register.
+    name: u8,
     pub(super) level: Level,
 }
 
 impl Simd {
     /// What every processor of this kind has.
-    pub const BASELINE: Self = Self { name: "baseline", level: Level::baseline() };
+    pub const BASELINE: Self = Self { name: 0, level: Level::baseline() };
     /// The levels that this processor can run, fastest first. The last is `baseline`.
     pub fn available() -> impl Iterator<Item = Self> {
         let best = Level::new();
@@ -32,7 +35,9 @@ impl Simd {
             ("wasm", best.as_wasm_simd128().map(Level::WasmSimd128)),
             ("baseline", Some(if best.is_fallback() { best } else { Level::baseline() })),
         ];
-        levels.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? }))
+        levels.into_iter().filter_map(|(name, level)| {
+            Some(Self { name: NAMES.iter().position(|&other| other == name)? as u8, level: level? })
+        })
     }
 
     /// What to give to `fearless_simd::dispatch!`.
@@ -42,7 +47,7 @@ impl Simd {
 
     /// The level called `avx512`, `avx2`, `sse4.2`, `neon`, `wasm` or `baseline`, if it is available.
     pub fn named(name: &str) -> Option<Self> {
-        Self::available().find(|simd| simd.name == name)
+        Self::available().find(|simd| NAMES[usize::from(simd.name)] == name)
     }
 }
 
@@ -55,6 +60,12 @@ impl Default for Simd {
 
 impl fmt::Display for Simd {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(self.name)
+        formatter.pad(NAMES[usize::from(self.name)])
+    }
+}
+
+impl fmt::Debug for Simd {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }

@@ -70,10 +70,13 @@ impl Instances {
         }
     }
 
-    /// Asks for the instance that is two calls on, and for what the next one points to. Waiting for memory
-    /// is otherwise most of a visit.
+    /// Asks for the instance that is two calls on, and for what the next one points to. In a crowd,
+    /// waiting for memory is otherwise most of a visit.
     #[inline]
     fn prefetch(&self, call: usize, scene: &Scene) {
+        if self.roster.members.len() <= scene.voices.limit {
+            return;
+        }
         let id = |ahead: usize| Some(self.roster.members[*self.roster.called.get(call + ahead)?].id.0);
         if let Some(later) = id(2) {
             self.table.prefetch(later);

@@ -25,6 +25,12 @@ struct Setting(Ramp, bool);
 impl Setting {
     const UNITY: Self = Self(Ramp::steady(1.0), false);
 
+    /// Both parts, after which the renderer counts as having heard.
+    #[inline]
+    fn tell(&mut self) -> (&Ramp, bool) {
+        (&self.0, std::mem::take(&mut self.1))
+    }
+
     fn set(&mut self, ramp: Ramp) {
         *self = Self(ramp, self.1 || ramp != self.0);
     }

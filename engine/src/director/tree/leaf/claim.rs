@@ -1,6 +1,6 @@
 //! A leaf's claim to a voice, and what comes of it. Control thread.
 
-use super::{Leaf, Setting, Tick};
+use super::{Leaf, Tick};
 use crate::InstanceId;
 use crate::director::Scene;
 use crate::director::controls::Controls;
@@ -49,9 +49,8 @@ impl Leaf {
         controls: &Controls,
         scene: &mut Scene,
     ) -> bool {
-        let [shape, fade_in, fade_out, cutoff] =
-            [&mut self.shape, &mut self.fade_in, &mut self.fade_out, &mut self.cutoff]
-                .map(|Setting(ramp, changed)| (&*ramp, std::mem::take(changed)));
+        let (shape, cutoff) = (self.shape.tell(), self.cutoff.tell());
+        let (fade_in, fade_out) = (self.fade_in.tell(), self.fade_out.tell());
         let Some(track) = &mut self.track else { return false };
         self.is_incumbent = self.rank > outranked;
         let wins = self.is_incumbent && scene.streams.is_some();
