@@ -248,7 +248,7 @@ impl Voice {
     }
 
     /// Adds one block into the buses. Returns whether the voice lives on.
-    #[inline]
+    #[inline(always)]
     pub fn mix(&mut self, stage: &mut Stage) -> bool {
         if self.playhead.frame < stage.block.end {
             self.mind_the_source(stage);
@@ -356,7 +356,7 @@ impl Voice {
         end
     }
 
-    #[inline]
+    #[inline(always)]
     fn mix_straight(&mut self, end: u64, stage: &mut Stage) {
         let now = self.playhead.frame;
         let frames = (end - now) as usize;

@@ -66,7 +66,9 @@ impl Game {
             return 0.0;
         }
         wanted.clear();
-        wanted.extend(scene.voices.iter().map(|voice| (voice.position_at(*tick), if scene.sweeps { voice.sweep_at(*tick) } else { (0.0, 0.0) })));
+        wanted.extend(scene.voices.iter().map(|voice| {
+            (voice.position_at(*tick), if scene.sweeps { voice.sweep_at(*tick) } else { (0.0, 0.0) })
+        }));
         cpu_ns(|| {
             for (slot, &(position, (pitch, cutoff))) in wanted.iter().enumerate() {
                 if moves {

@@ -281,7 +281,7 @@ impl Engine {
     }
 
     /// Appends the call, or reports the value that made it meaningless.
-    #[inline(always)]
+    #[inline]
     pub(super) fn call(&self, call: Result<Call, BadValue>) {
         let mut desk = self.core.hub.desk();
         match call {

@@ -52,9 +52,13 @@ impl Emitter<'_> {
     /// Says where it is now. Its sounds glide there over the time since the previous update, up to 0.1 s.
     #[inline]
     pub fn place(self, position: impl Into<[f32; 3]>) -> Self {
-        self.engine.call(
-            self.engine.place(position).map(|position| Call::MoveEmitter(self.id, position, self.over)),
-        );
+        let Self { engine, id, over, .. } = self;
+        match engine.place(position) {
+            Ok(position) => {
+                engine.core.hub.desk().push_with(|| (engine.stamp(), Call::MoveEmitter(id, position, over)))
+            }
+            Err(setting) => engine.call(Err(setting)),
+        }
         self
     }
 

@@ -118,9 +118,15 @@ impl Desk {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, call: Stamped) {
-        self.calls.push(call);
+        self.push_with(|| call);
+    }
+
+    /// Makes the call in its place, so that a small one does not cost the copying of a large one.
+    #[inline(always)]
+    pub fn push_with(&mut self, call: impl FnOnce() -> Stamped) {
+        self.calls.extend(std::iter::once_with(call));
     }
 
     /// The buses that the game has not removed.

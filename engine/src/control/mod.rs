@@ -84,7 +84,7 @@ impl Control {
         if is_recorded {
             director.scene.chance.keep();
         }
-        director.apply(now, calls.drain(..));
+        director.apply(now, calls);
         let sent = match link {
             Some(link) => link.send(|packet| director.direct(packet)),
             None => {

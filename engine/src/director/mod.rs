@@ -40,7 +40,7 @@ pub(crate) use scene::Scene;
 pub(crate) use timing::Timing;
 
 use crate::control::{BusCall, Call, InstanceCall, Stamped};
-use crate::{EffectId, Event, Report};
+use crate::{EffectId, Event, InstanceId, Report};
 use instances::Instances;
 use kit::Kit;
 
@@ -91,14 +91,21 @@ impl Director {
         }
     }
 
-    /// Applies the timed calls that are due at `now`, and then `calls`.
-    pub fn apply(&mut self, now: u64, calls: impl Iterator<Item = Stamped>) {
+    /// Applies the timed calls that are due at `now`, and then empties `calls`.
+    pub fn apply(&mut self, now: u64, calls: &mut Vec<Stamped>) {
         self.scene.now = now;
         while let Some(due) = self.agenda.first_entry().filter(|first| first.key().0 <= now) {
             let (at, call) = due.remove();
             self.perform(at, call);
         }
-        for (at, mut call) in calls {
+        for &mut (at, ref mut call) in &mut *calls {
+            // Most calls are moves, which cost less than copying a call out would.
+            if let (None, &Call::MoveEmitter(id, position, over)) = (at, &*call) {
+                self.scene.stir();
+                self.scene.space.move_emitter(id, position, now, over);
+                continue;
+            }
+            let mut call = std::mem::replace(call, Call::Activate(InstanceId::NONE));
             if let Call::Play(id, play) = call {
                 // It exists from now on, so that no call to it is lost while it waits.
                 call = if play.spoken { Call::Speak(id) } else { Call::Activate(id) };
@@ -121,6 +128,7 @@ impl Director {
                 self.agenda.insert((due, self.timed_calls), (at, call));
             }
         }
+        calls.clear();
     }
 
     #[inline]

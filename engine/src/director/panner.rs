@@ -64,7 +64,8 @@ impl Aim {
         let gains = match (layout, self) {
             (Layout::Mono, _) => widen([1.0]),
             (_, Self::Pan(pan)) | (Layout::Stereo, Self::Point { direction: Vec3 { x: pan, .. }, .. }) => {
-                return widen([1.0 - pan, 1.0 + pan].map(|side| quarter_sine(side / 2.0) * self.gain()));
+                let (left, right) = (quarter_sine((1.0 - pan) / 2.0), quarter_sine((1.0 + pan) / 2.0));
+                return widen([left * self.gain(), right * self.gain()]);
             }
             (Layout::Quad, Self::Point { direction, .. }) => widen(around(QUAD, direction)),
             (Layout::Surround51, Self::Point { direction, .. }) => widen(around(SURROUND_51, direction)),
@@ -76,7 +77,7 @@ impl Aim {
 }
 
 /// The sine of a `share` of a right angle, by its series: as exact as `sin`, but with no call and no branch.
-#[inline]
+#[inline(always)]
 fn quarter_sine(share: f32) -> f32 {
     let angle = f64::from(share) * std::f64::consts::FRAC_PI_2;
     let square = angle * angle;

@@ -272,16 +272,19 @@ impl Space {
     /// A game need not say that something has stopped: it may just stop saying where it is.
     fn halt_the_neglected(&mut self, now: u64) {
         let Self { tick, timing, .. } = *self;
-        self.coasting.1 = (now + 1).next_multiple_of(LONGEST_GLIDE * timing.period / 2);
+        let mut oldest = now;
         self.coasting.0.retain(|id| {
             self.emitters.get_mut(id.0).is_some_and(|emitter| {
                 emitter.listed[1] = now - emitter.mover.updated <= STILL_AFTER * timing.period;
                 if !emitter.listed[1] && std::mem::take(&mut emitter.tracker).velocity() != Vec3A::ZERO {
                     (emitter.mover.moved, emitter.mover.frames) = (tick, LONGEST_GLIDE * timing.period);
                 }
+                oldest = oldest.min(if emitter.listed[1] { emitter.mover.updated } else { now });
                 emitter.listed[1]
             })
         });
+        self.coasting.1 =
+            (oldest + STILL_AFTER * timing.period + 1).next_multiple_of(LONGEST_GLIDE * timing.period / 2);
     }
 
     /// Ends the tick, and lists the emitters that have now gone. Returns whether any has.

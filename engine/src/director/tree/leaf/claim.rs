@@ -56,7 +56,8 @@ impl Leaf {
         let wins = self.is_incumbent && scene.streams.is_some();
         let lost = !wins && (track.is_running() || track.has_voice());
         if wins {
-            let [gain, pause] = [&controls.gain, &controls.pause].map(|knob| (&**knob, knob.changed));
+            let (gain, pause) =
+                ((&*controls.gain, controls.gain.changed), (&*controls.pause, controls.pause.changed));
             let steering = Steering { levels: [gain, shape, fade_in, fade_out, pause], cutoff, controls };
             self.failed |= track.sound(owner, steering, scene).is_err();
             if !track.has_voice() {
