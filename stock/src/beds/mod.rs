@@ -1,0 +1,5 @@
+//! The beds of ambience. Loader threads.
+
+use crate::shelf::Shelf;
+
+pub fn stock(_shelf: &mut Shelf) {}

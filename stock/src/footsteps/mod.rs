@@ -1,0 +1,5 @@
+//! Footsteps. Loader threads.
+
+use crate::shelf::Shelf;
+
+pub fn stock(_shelf: &mut Shelf) {}
