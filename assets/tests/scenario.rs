@@ -132,7 +132,6 @@ fn each_mistake_in_the_header_is_named_once() {
         ("seconds = 1\nhrtf = 'ears.sofa'", "only for headphones"),
         ("seconds = 1\ndimensions = 2", "needs a `pan_width`"),
         ("seconds = 1\npan_width = 2", "needs `dimensions = 2`"),
-        ("seconds = 1\nbanks = ['stock']", "not available"),
         ("seconds = 1\nbanks = ['lost.toml']", "cannot read `lost.toml`"),
         ("seconds = 1\n[cue]\nplay = 'a'", "written [[cue]]"),
         ("seconds = 1\n[[cues]]\nplay = 'a'", "did you mean `cue`?"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use belfry::bank::{Bank, Stack};
+use belfry::bank::Stack;
 use belfry::{BusId, Engine, Frame, InstanceId, Settings, State, scenario};
 
 /// A sound that is not over by then is taken to be endless.
@@ -24,7 +24,8 @@ pub struct Audition {
 
 impl Audition {
     pub fn of(banks: &[PathBuf], length: Option<Duration>) -> Result<Self> {
-        let banks = banks.iter().map(|path| Bank::read(path).map(Arc::new)).collect::<Result<_, _>>()?;
+        let banks =
+            banks.iter().map(|path| belfry::read_bank(path).map(Arc::new)).collect::<Result<_, _>>()?;
         Ok(Self { banks, sound: None, length })
     }
 
@@ -41,7 +42,7 @@ impl Audition {
 
     /// Puts on top a bank or a scene that plays by itself.
     pub fn with_stage(mut self, path: &Path) -> Result<Self> {
-        let bank = Bank::read(path)?;
+        let bank = belfry::read_bank(path)?;
         ensure!(
             !bank.stage.autoplay.is_empty() || !bank.stage.zones.is_empty(),
             "{0} plays nothing by itself; name one of its sounds, and add `--bank {0}`",

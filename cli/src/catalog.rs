@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use belfry_assets::bank::Stack;
 use belfry_assets::bank::catalog::{Credit, Credits, Description, Item, Kind, Recording, Work};
-use belfry_assets::bank::{Bank, Stack};
 use belfry_assets::{Diagnostics, printable};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
@@ -56,7 +56,7 @@ struct Answer {
 
 pub fn run(args: &Args) -> Result<()> {
     let stack: Stack =
-        args.banks.iter().map(|path| Bank::read(path).map(Arc::new)).collect::<Result<_, _>>()?;
+        args.banks.iter().map(|path| belfry::read_bank(path).map(Arc::new)).collect::<Result<_, _>>()?;
     let catalog = stack.catalog();
     let answer = if let Some(name) = &args.describe {
         description(&catalog.describe(name).map_err(Diagnostics::from)?)

@@ -52,7 +52,11 @@ fn is_error(problem: &Diagnostic) -> bool {
 }
 
 fn salvage(path: &Path) -> Result<Bank, Diagnostics> {
-    Bank::salvage(Bank::read_source(path)?, &Disk)
+    if path == Path::new(bank::STOCK) {
+        belfry::read_bank(path)
+    } else {
+        Bank::salvage(Bank::read_source(path)?, &Disk)
+    }
 }
 
 fn probe(bank: &Bank, file: &Name) -> io::Result<Probe> {

@@ -12,7 +12,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 
 use crate::audition::Audition;
-use crate::{demo, info, terminal};
+use crate::{info, terminal};
 
 #[derive(clap::Args)]
 pub struct InputArgs {
@@ -71,7 +71,6 @@ pub enum Input {
     File(PathBuf),
     Scenario(Box<Scenario>),
     Audition(Audition),
-    Demo,
 }
 
 /// An input whose calls have all been made.
@@ -121,7 +120,6 @@ impl Input {
             Self::File(path) => path.display().to_string(),
             Self::Scenario(scenario) => scenario.source.path().display().to_string(),
             Self::Audition(audition) => audition.name(),
-            Self::Demo => "the demo".into(),
         }
     }
 
@@ -129,7 +127,7 @@ impl Input {
         Ok(match self {
             Self::Scenario(scenario) => scenario::settings(scenario)?,
             Self::Audition(audition) => audition.settings(),
-            Self::File(_) | Self::Demo => Settings::default(),
+            Self::File(_) => Settings::default(),
         })
     }
 
@@ -166,11 +164,6 @@ impl Input {
                     is_endless,
                     files: files_of_banks(&audio.banks()),
                 })
-            }
-            Self::Demo => {
-                let scene = demo::Scene::load(audio)?;
-                let start = soon();
-                Ok(Booking { start, end: scene.start(start), is_endless: false, files: Vec::new() })
             }
         }
     }

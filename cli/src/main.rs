@@ -19,6 +19,7 @@ mod plot;
 mod probe;
 mod progress;
 mod render;
+mod stock;
 mod terminal;
 
 use std::process::ExitCode;
@@ -47,7 +48,10 @@ enum Command {
     Schema,
     /// List the sound devices
     Devices(devices::Args),
-    /// Play a short scene that needs no files, or write it to a WAV if there is no device
+    /// Work with the built-in sound library
+    #[command(subcommand)]
+    Stock(stock::Command),
+    /// Play a minute's tour of the built-in sounds, or write it to a WAV if there is no device
     Demo(demo::Args),
 }
 
@@ -62,6 +66,7 @@ fn main() -> ExitCode {
         Command::Catalog(args) => catalog::run(&args),
         Command::Schema => terminal::print(&belfry_assets::bank::schema()),
         Command::Devices(args) => devices::run(&args),
+        Command::Stock(command) => stock::run(&command),
         Command::Demo(args) => demo::run(&args),
     };
     match outcome {

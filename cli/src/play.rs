@@ -48,10 +48,26 @@ impl std::error::Error for NoDevice {}
 
 pub fn run(args: &Args) -> Result<()> {
     let input = Input::read(&args.input)?;
-    play(&input, args.input.adjust(input.settings()?)?, &args.device)
+    play(&input, args.input.adjust(input.settings()?)?, &args.device, &mut ())
 }
 
-pub fn play(input: &Input, settings: Settings, args: &DeviceArgs) -> Result<()> {
+/// Whoever is at the terminal. `()` only watches.
+pub trait Player {
+    /// Lines for under the meters.
+    fn legend(&self, _audio: &Engine) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Lets up to `time` pass, and returns whether to play on.
+    fn wait(&mut self, _audio: &Engine, time: Duration) -> Result<bool> {
+        thread::sleep(time);
+        Ok(true)
+    }
+}
+
+impl Player for () {}
+
+pub fn play(input: &Input, settings: Settings, args: &DeviceArgs, player: &mut dyn Player) -> Result<()> {
     let settings = Settings { device: args.device.clone(), buffer: args.buffer, ..settings };
     let audio = Engine::open_with(settings)?;
     let booking = input.book(&audio, LEAD_IN)?;
@@ -68,9 +84,11 @@ pub fn play(input: &Input, settings: Settings, args: &DeviceArgs) -> Result<()> 
     let (mut live, mut meters) = (Live::new(), Meters::new(end.map(since_start)));
     while end.is_none_or(|end| audio.now() < end) {
         narrate(&audio, &mut live)?;
-        live.draw(&meters.lines(since_start(audio.now()), &audio.report()));
+        live.draw(&[meters.lines(since_start(audio.now()), &audio.report()), player.legend(&audio)].concat());
         interrupt::check()?;
-        thread::sleep(BETWEEN_UPDATES);
+        if !player.wait(&audio, BETWEEN_UPDATES)? {
+            break;
+        }
     }
     narrate(&audio, &mut live)?;
     drop(live);

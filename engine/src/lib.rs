@@ -38,6 +38,8 @@ mod recording;
 mod report;
 pub mod scenario;
 mod settings;
+#[cfg(feature = "stock")]
+pub mod stock;
 pub mod surfaces;
 mod units;
 
@@ -56,7 +58,7 @@ pub use attenuation::Attenuation;
 pub use error::Error;
 pub use event::{Beat, Ending, Event, Refusal, Step};
 pub use ids::{BankId, BusId, DuckId, EffectId, EmitterId, InstanceId, ZoneId};
-pub use library::{Archive, Definitions};
+pub use library::{Archive, Definitions, read_bank};
 pub use loading::{AudioFile, Clip, Input, PcmSender};
 #[cfg(feature = "device")]
 pub use output::device::{ActiveDevice, Device, devices};

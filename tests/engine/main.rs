@@ -29,6 +29,7 @@ mod signals;
 mod snapshots;
 mod sounds;
 mod space;
+mod stock;
 mod streams;
 mod surfaces;
 mod threads;

@@ -14,6 +14,7 @@ pub mod workload;
 #[doc = include_str!("../../docs/playing.md")]
 #[doc = include_str!("../../docs/scenarios.md")]
 #[doc = include_str!("../../docs/sounds.md")]
+#[doc = include_str!("../../docs/stock.md")]
 #[doc = include_str!("../../docs/music.md")]
 #[doc = include_str!("../../docs/mix.md")]
 #[doc = include_str!("../../docs/footsteps.md")]

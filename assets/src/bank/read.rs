@@ -8,7 +8,17 @@ use crate::{Diagnostic, Diagnostics, Source};
 /// How large a bank's file may be: 16 MiB, or some 100,000 sounds.
 pub const MAX_BANK_BYTES: u64 = 16 << 20;
 
+/// What stands for the built-in library, wherever a bank's path goes. A file of that name is `./stock`.
+pub const STOCK: &str = "stock";
+
+/// Reads the bank at a path.
+pub type Opener = fn(&Path) -> Result<Bank, Diagnostics>;
+
 impl Bank {
+    /// Whether it is the built-in library, whose files are on no disk.
+    pub fn is_stock(&self) -> bool {
+        self.source.path() == Path::new(STOCK)
+    }
     /// Reads and checks the file at `path`. Its audio files are not opened.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
         Self::parse(Self::read_source(path.as_ref())?, &Disk)

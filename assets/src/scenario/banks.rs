@@ -5,31 +5,34 @@ use std::sync::Arc;
 
 use super::{Action, Kit, Mix, Name, Play, Scenario, Tenant};
 use crate::Diagnostic;
-use crate::bank::{Bank, Stack};
+use crate::bank::{Opener, STOCK, Stack};
 use crate::fields::{Field, Reader, Table};
 
 /// The signals that the engine reads for each walker.
 const WALKERS_READ: [&str; 3] = ["surface", "footwear", "grounded"];
 
 /// Those that the scenario lists and then `more`, unless any is broken.
-pub(super) fn read(root: &mut Table, more: &[PathBuf]) -> Option<Stack> {
+pub(super) fn read(root: &mut Table, more: &[PathBuf], opener: Opener) -> Option<Stack> {
     let reader = root.reader;
     let open = |path: &PathBuf| {
         let blame = |problems: crate::Diagnostics| problems.iter().for_each(|one| reader.report(one.clone()));
-        Bank::read(path).map(Arc::new).map_err(blame).ok()
+        opener(path).map(Arc::new).map_err(blame).ok()
     };
     let listed = |field: &Field| {
         let written = field.name()?.value;
         let path = reader.source.resolve(&written);
-        let (problem, help) = match path.metadata() {
-            _ if written == "stock" => {
-                ("the `stock` library is not available".to_owned(), "list the path of a bank instead")
+        match path.metadata() {
+            _ if written == STOCK => open(&STOCK.into()),
+            Ok(_) => open(&path),
+            Err(error) => {
+                reader.report(
+                    field
+                        .error(format!("cannot read `{written}`: {error}"))
+                        .help("paths are relative to the scenario"),
+                );
+                None
             }
-            Err(error) => (format!("cannot read `{written}`: {error}"), "paths are relative to the scenario"),
-            Ok(_) => return open(&path),
-        };
-        reader.report(field.error(problem).help(help));
-        None
+        }
     };
     let fields = root.get("banks").map(|banks| banks.list("[\"game.bank.toml\"]")).unwrap_or_default();
     let banks: Vec<_> = fields.iter().map(listed).chain(more.iter().map(open)).collect();

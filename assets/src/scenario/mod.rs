@@ -22,7 +22,7 @@ pub use kit::{Kit, Player, Tenant};
 pub use mix::Mix;
 pub use replay::{Question, Replay, Tick};
 
-use crate::bank::Stack;
+use crate::bank::{Bank, Opener, Stack};
 use crate::fields::{Reader, Table};
 use crate::{Diagnostics, Source};
 
@@ -142,17 +142,17 @@ impl Scenario {
     /// that a caller can add the problems it finds in the audio files to the same report. The result
     /// is fit to play only if there are no errors. Fails if the text is not TOML, or a bank is broken.
     pub fn salvage(source: Source) -> Result<Self, Diagnostics> {
-        Self::salvage_with(source, &[])
+        Self::salvage_with(source, &[], |path| Bank::read(path))
     }
 
-    /// As [`salvage`](Self::salvage), with more banks on top of those that it lists.
-    pub fn salvage_with(source: Source, more_banks: &[PathBuf]) -> Result<Self, Diagnostics> {
+    /// As [`salvage`](Self::salvage), with more banks on top of those that it lists, and all read by `opener`.
+    pub fn salvage_with(source: Source, more_banks: &[PathBuf], opener: Opener) -> Result<Self, Diagnostics> {
         let reader = Reader::new(&source);
         let document = reader.document()?;
         let mut root = Table::new(&reader, &document, 0..0);
 
         // Without its banks, every sound and signal would be blamed.
-        let Some(banks) = banks::read(&mut root, more_banks) else { return Err(reader.problems()) };
+        let Some(banks) = banks::read(&mut root, more_banks, opener) else { return Err(reader.problems()) };
         let mut scenario = header::read(&mut root, banks);
         let ticks = scenario.replay.as_ref().map(|replay| replay.ticks.len());
         let cues = root.get("cue").map(|cues| cues.list("[[cue]]")).unwrap_or_default();

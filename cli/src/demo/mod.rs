@@ -1,21 +1,21 @@
-//! `belfry demo`: a short scene made in code, so that it needs no files. Main thread.
+//! `belfry demo`: a tour of the stock library, which needs no files. Main thread.
 
-mod instruments;
-mod scene;
+mod keys;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use belfry_assets::printable;
-pub use scene::Scene;
+use belfry::scenario::Scenario;
+use belfry_assets::{Source, printable};
 
 use crate::input::Input;
-use crate::play::{self, DeviceArgs, NoDevice};
+use crate::play::{self, DeviceArgs, NoDevice, Player};
 use crate::{render, terminal};
+use keys::Keys;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Write the scene to this WAV instead of playing it
+    /// Write the tour to this WAV instead of playing it
     #[arg(short, long, value_name = "OUT.wav", conflicts_with_all = ["device", "buffer"])]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -23,19 +23,22 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let source = Source::new("the demo", include_str!("tour.toml"));
+    let tour = Input::Scenario(Box::new(Scenario::salvage_with(source, &[], belfry::read_bank)?));
     if let Some(path) = &args.output {
-        return write(path);
+        return write(&tour, path);
     }
-    match play::play(&Input::Demo, Input::Demo.settings()?, &args.device) {
+    let player: &mut dyn Player = if Keys::are_there() { &mut Keys::default() } else { &mut () };
+    match play::play(&tour, tour.settings()?, &args.device, player) {
         Err(error) if error.is::<NoDevice>() => {
             terminal::note("there is no sound device, so the demo goes to a file");
-            write(Path::new("belfry-demo.wav"))
+            write(&tour, Path::new("belfry-demo.wav"))
         }
         outcome => outcome,
     }
 }
 
-fn write(path: &Path) -> Result<()> {
-    render::render(&Input::Demo, Input::Demo.settings()?, render::DEFAULT_BLOCK, path, None)?;
+fn write(tour: &Input, path: &Path) -> Result<()> {
+    render::render(tour, tour.settings()?, render::DEFAULT_BLOCK, path, None)?;
     terminal::print(&printable(&format!("wrote {}", std::path::absolute(path)?.display())))
 }

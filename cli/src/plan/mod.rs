@@ -84,7 +84,11 @@ fn read(Args { input, banks, seconds, .. }: &Args) -> Result<Scenario> {
         scenario::read_with(input, banks)?
     } else {
         let source = Source::new(input, &format!("seconds = {SCENE_SECONDS}"));
-        Scenario::salvage_with(source, &[&banks[..], std::slice::from_ref(input)].concat())?
+        Scenario::salvage_with(
+            source,
+            &[&banks[..], std::slice::from_ref(input)].concat(),
+            belfry::read_bank,
+        )?
     };
     scenario.length = seconds.map_or(scenario.length, Duration::from_secs_f64);
     Ok(scenario)

@@ -15,3 +15,4 @@ mod plan;
 mod render;
 mod rig;
 mod space;
+mod stock;

@@ -97,9 +97,9 @@ fn the_demo_sounds_throughout_and_ends_in_silence() {
     assert!(rig.succeed(&["demo", "-o", "demo.wav"]).stdout.contains("demo.wav"));
     let audio = rig.audio("demo.wav");
     let (left, right) = (channel(&audio, 0), channel(&audio, 1));
-    assert!((1..13).map(f64::from).all(|second| rms(&left, second..second + 1.0) > 0.01));
+    assert!((1..56).map(f64::from).all(|second| rms(&left, second..second + 1.0) > 0.01));
     assert!(left.iter().chain(&right).all(|sample| sample.abs() < 0.89), "the limiter should be idle");
-    assert_eq!(rms(&left, 14.1..14.2), 0.0);
+    assert_eq!(rms(&left, 59.6..60.0), 0.0);
 }
 
 #[test]

@@ -32,8 +32,10 @@ impl Shelf {
 impl Engine {
     /// Reads a bank and puts it on top of the others, so that its sounds override theirs. Its clips load in
     /// the background; a sound that is played before then starts when they have. Warnings come as events.
+    ///
+    /// `"stock"` is the built-in library, whose clips are synthesised when they are first played.
     pub fn mount(&self, path: impl AsRef<Path>) -> Result<BankId, Error> {
-        self.mount_file(Origin::here(), path.as_ref()).inspect(|&id| self.warn_of(&[id]))
+        self.mount_path(path.as_ref()).inspect(|&id| self.warn_of(&[id]))
     }
 
     /// [Mounts](Self::mount) banks in order and judges them together, so that one may use the sounds of a later
@@ -41,7 +43,7 @@ impl Engine {
     pub fn mount_all(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<BankId>, Error> {
         let mut ids = Vec::new();
         for path in paths {
-            let mounted = self.mount_file(Origin::here(), path.as_ref());
+            let mounted = self.mount_path(path.as_ref());
             ids.push(mounted.inspect_err(|_| ids.iter().rev().for_each(|&id| self.unmount(id)))?);
         }
         self.warn_of(&ids);
@@ -51,6 +53,10 @@ impl Engine {
     /// As [`mount`](Self::mount), from a game's own archive.
     pub fn mount_from(&self, archive: Arc<dyn Archive>, path: impl AsRef<Path>) -> Result<BankId, Error> {
         self.mount_file(Origin::Archive(archive), path.as_ref()).inspect(|&id| self.warn_of(&[id]))
+    }
+
+    fn mount_path(&self, path: &Path) -> Result<BankId, Error> {
+        self.mount_file(Origin::of(path)?, path)
     }
 
     fn mount_file(&self, origin: Origin, path: &Path) -> Result<BankId, Error> {

@@ -40,7 +40,7 @@ impl Engine {
 
     /// Reads a bank for [`set_mounts`](Self::set_mounts).
     pub(crate) fn read_mount(&self, path: &Path) -> Result<Arc<Mount>, Error> {
-        let (origin, id) = (Origin::here(), BankId(self.core.hub.desk().next_serial()));
+        let (origin, id) = (Origin::of(path)?, BankId(self.core.hub.desk().next_serial()));
         Ok(Arc::new(Mount::new(id, origin.read(path)?, origin, None, &self.core.loader)))
     }
 

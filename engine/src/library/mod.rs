@@ -12,7 +12,7 @@ use belfry_assets::bank::{Body, Entry, File, Footsteps, MusicSet, Snapshot, Soun
 use ustr::{Ustr, UstrSet};
 
 pub(crate) use cooldowns::{Admission, Cooldowns};
-pub use mount::{Archive, Definitions};
+pub use mount::{Archive, Definitions, read_bank};
 pub(crate) use mount::{Mount, Origin, Stamp};
 #[cfg(feature = "watch")]
 pub(crate) use watch::Watcher;

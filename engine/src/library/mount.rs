@@ -7,8 +7,8 @@ use std::path::{self, Path};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use belfry_assets::Source;
-use belfry_assets::bank::{Bank, Body, Disk, Entry, File, Folder, Sound, Streaming};
+use belfry_assets::bank::{Bank, Body, Disk, Entry, File, Folder, STOCK, Sound, Streaming};
+use belfry_assets::{Diagnostic, Diagnostics, Source};
 use ustr::Ustr;
 
 use crate::loading::{Input, Loader};
@@ -18,6 +18,19 @@ use crate::{AudioFile, BankId, Clip, Error};
 pub trait Archive: Folder + Send + Sync + 'static {
     /// Opens a bank or one of its audio files. Loader and stream threads call it too.
     fn open(&self, path: &Path) -> io::Result<Box<dyn Input>>;
+
+    /// Whether a bank's clips start loading when it is mounted. If not, each loads when it is first played.
+    fn loads_ahead(&self) -> bool {
+        true
+    }
+}
+
+/// Reads the bank that [`Engine::mount`](crate::Engine::mount) would, without mounting it.
+pub fn read_bank(path: &Path) -> Result<Bank, Diagnostics> {
+    Origin::of(path).and_then(|origin| origin.read(path)).map_err(|error| match error {
+        Error::Bank(problems) => problems,
+        error => Diagnostic::error(&Source::new(path, ""), None, error.to_string()).into(),
+    })
 }
 
 /// Sounds that are written in code, for [`Engine::define`](crate::Engine::define).
@@ -110,6 +123,21 @@ pub(crate) enum Origin {
 impl Origin {
     pub fn here() -> Self {
         Self::Disk(path::absolute(".").unwrap_or_default().into())
+    }
+
+    /// The disk, unless `path` is the name of the stock library.
+    pub fn of(path: &Path) -> Result<Self, Error> {
+        if path != Path::new(STOCK) {
+            return Ok(Self::here());
+        }
+        #[cfg(feature = "stock")]
+        return Ok(Self::Archive(Arc::new(crate::stock::Stock)));
+        #[cfg(not(feature = "stock"))]
+        Err(Error::Invalid("the stock library needs belfry's `stock` feature".into()))
+    }
+
+    fn loads_ahead(&self) -> bool {
+        !matches!(self, Self::Archive(archive) if !archive.loads_ahead())
     }
 
     pub fn read(&self, path: &Path) -> Result<Bank, Error> {
@@ -206,7 +234,9 @@ impl Mount {
             self.clips.insert(key, shelved);
         };
         bank.entries.iter().for_each(|entry| entry.sound.walk(&mut shelve));
-        loader.when_idle(&new_clips);
+        if self.origin.loads_ahead() {
+            loader.when_idle(&new_clips);
+        }
     }
 
     fn fresh(&self, file: &File) -> Shelved {
@@ -259,8 +289,12 @@ impl Mount {
         *self.impulses.get(&file.path.text)?
     }
 
+    /// Those that have loaded or are going to.
     pub fn clips(&self) -> impl Iterator<Item = &Clip> {
-        self.clips.values().map(|shelved| &shelved.clip)
+        self.clips
+            .values()
+            .map(|shelved| &shelved.clip)
+            .filter(|clip| self.origin.loads_ahead() || clip.is_wanted())
     }
 
     /// The directories that hold the bank and its files, if they are on disk.

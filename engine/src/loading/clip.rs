@@ -62,6 +62,11 @@ impl Clip {
         lock(&self.0.job).as_mut().is_some_and(|job| !std::mem::replace(&mut job.urgent, true))
     }
 
+    /// Whether anything has asked to hear it, or a loader has got to it anyway.
+    pub(crate) fn is_wanted(&self) -> bool {
+        lock(&self.0.job).as_ref().is_none_or(|job| job.urgent)
+    }
+
     pub(super) fn downgrade(&self) -> WeakClip {
         WeakClip(Arc::downgrade(&self.0))
     }

@@ -194,6 +194,10 @@ impl Cues {
         let mut banks = Vec::new();
         for mount in &library.mounts {
             let source = &mount.bank.source;
+            if mount.bank.is_stock() {
+                banks.push(source.path().into());
+                continue;
+            }
             let (Origin::Disk(base), true) = (&mount.origin, mount.is_file) else {
                 self.gaps.insert(format!(
                     "{}: it is not a bank on disk, so it is left out",

@@ -40,7 +40,7 @@ pub fn read(path: impl AsRef<Path>) -> Result<Scenario, Diagnostics> {
 
 /// As [`read`], with more banks on top of those that it lists.
 pub fn read_with(path: impl AsRef<Path>, more_banks: &[PathBuf]) -> Result<Scenario, Diagnostics> {
-    let scenario = Scenario::salvage_with(Source::read(path.as_ref())?, more_banks)?;
+    let scenario = Scenario::salvage_with(Source::read(path.as_ref())?, more_banks, crate::read_bank)?;
     if !scenario.problems.has_errors() {
         return Ok(scenario);
     }

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use belfry_assets::bank::STOCK;
 use belfry_assets::bank::{self, Streaming};
 use belfry_assets::scenario::{Action, Mix, Name};
 use belfry_render::MAX_SENDS;
@@ -44,7 +45,9 @@ impl<'a> Performance<'a> {
             let Action::Mount(banks) = &cue.action else { continue };
             for bank in banks {
                 mounts.entry(bank.value.as_str()).or_insert_with(|| {
-                    audio.read_mount(&scenario.source.resolve(&bank.value)).map_err(|error| match error {
+                    let path =
+                        if bank.value == STOCK { STOCK.into() } else { scenario.source.resolve(&bank.value) };
+                    audio.read_mount(&path).map_err(|error| match error {
                         Error::Bank(broken) => problems.extend(broken.iter().cloned()),
                         error => problems.push(Diagnostic::error(
                             &scenario.source,

@@ -27,7 +27,7 @@ type Prober<'a> = dyn FnMut(&Bank, &Name) -> io::Result<Probe> + 'a;
 
 pub fn check(stack: &Stack, folder: &dyn Folder, probe: &mut Prober) -> Vec<Diagnostic> {
     let mut audit = Audit { stack, files: UstrMap::default(), problems: Vec::new() };
-    for bank in stack.banks() {
+    for bank in stack.banks().filter(|bank| !bank.is_stock()) {
         audit.files(bank, &Paths::new(&bank.source, folder), probe);
         audit.hashes(bank);
     }
