@@ -73,6 +73,7 @@ impl Live {
                 Event::Skipped { sound, why, .. } => format!("{sound} was not played: {why}"),
                 Event::Missing { sound, what, .. } => format!("{sound} is missing: {what}"),
                 Event::BadValue { setting } => format!("a bad {setting} was ignored"),
+                Event::Overloaded { voices, .. } => format!("there is time to mix only {voices} voices"),
                 Event::Underruns(_) => "a stream could not be read in time".into(),
                 Event::DeviceLost { why } => format!("the sound device is lost: {why}"),
                 Event::DeviceChanged(device) => format!("the sound now goes to {}", device.name),

@@ -1,6 +1,7 @@
 //! Belfry's built-in effects. Each is an ordinary [`Effect`], and runs on the audio thread.
 
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+#![deny(clippy::unreachable, clippy::todo, clippy::unimplemented)]
 
 mod compressor;
 mod convolution;

@@ -44,6 +44,11 @@ pub enum Event {
     Warning(String),
     /// Streams ran dry this many times. Each fades out, and comes back in its right place.
     Underruns(u32),
+    /// The callback has been busy for this share of its time, so only the most important `voices` are mixed
+    /// for now. The rest fade out and go on as virtual sounds.
+    Overloaded { load: f32, voices: usize },
+    /// Every voice has been given back.
+    OverloadEnded,
     /// The device has gone or will not play. Time runs on in silence until there is one again.
     #[cfg(feature = "device")]
     DeviceLost { why: String },

@@ -21,6 +21,10 @@ pub struct Report {
     pub voices: usize,
     /// Sounds that keep their place without being mixed, being silent or outranked.
     pub virtual_voices: usize,
+    /// How many sounds may be mixed: [`Settings::voices`](crate::Settings::voices), or fewer under overload.
+    pub voice_limit: usize,
+    /// How often that limit has been lowered. 0 offline.
+    pub overloads: u64,
     /// How many plays have been refused.
     pub skipped: u64,
     /// How often a stream has run dry.
@@ -119,6 +123,8 @@ impl Report {
             instances: 0,
             voices: 0,
             virtual_voices: 0,
+            voice_limit: 0,
+            overloads: 0,
             skipped: 0,
             underruns: 0,
             load: 0.0,

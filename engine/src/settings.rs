@@ -16,6 +16,8 @@ pub struct Settings {
     pub layout: Layout,
     /// How many sounds are mixed at once, up to 65,536. The rest are virtual. Default 512.
     pub voices: usize,
+    /// Whether fewer are mixed while the callback is near its deadline. Offline none ever are. Default: on.
+    pub shed_voices: bool,
     /// How many buses there can be, the six standard ones included, up to 4,096. Default 128.
     pub buses: usize,
     /// How many frames are mixed at a time, from 16 to 256. Smaller blocks answer sooner and cost more.
@@ -49,6 +51,7 @@ impl Default for Settings {
             sample_rate: 48_000,
             layout: Layout::Stereo,
             voices: 512,
+            shed_voices: true,
             buses: 128,
             block: MAX_BLOCK,
             quality: Quality::High,

@@ -7,6 +7,7 @@
 //! Time is a count of frames at the mix rate, from the renderer's first.
 
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+#![deny(clippy::unreachable, clippy::todo, clippy::unimplemented)]
 
 mod binaural;
 mod bus;

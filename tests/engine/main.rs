@@ -18,6 +18,7 @@ mod loading;
 mod meters;
 mod multiplayer;
 mod music;
+mod overload;
 mod playback;
 mod quality;
 mod random;

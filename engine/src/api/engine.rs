@@ -7,7 +7,7 @@ use std::time::Duration;
 use belfry_render::Config;
 
 use super::banks::Shelf;
-use crate::control::{Call, Control, ControlThread, Hub};
+use crate::control::{Call, Control, ControlThread, Hub, Overload};
 use crate::director::{Scene, Timing};
 
 use super::Placement;
@@ -87,8 +87,12 @@ impl Parts {
             scene.head = pan_width * settings.metres_per_unit;
         }
         scene.streams = mixes.then(|| Streams::new(hub.clone(), config, threaded));
+        let mut control = Control::new(&config, scene, mixes.then_some(link), hub.clone());
+        control.overload =
+            (threaded && settings.shed_voices).then(|| Overload::new(settings.voices, config.sample_rate));
+        hub.desk().report.voice_limit = settings.voices;
         Ok(Self {
-            control: Control::new(&config, scene, mixes.then_some(link), hub.clone()),
+            control,
             renderer: Renderer::new(renderer, hub.clone()),
             core: Core {
                 hub,

@@ -201,6 +201,7 @@ impl Desk {
 
     pub fn tell(&mut self, event: Event) {
         self.report.skipped += u64::from(matches!(event, Event::Skipped { .. }));
+        self.report.overloads += u64::from(matches!(event, Event::Overloaded { .. }));
         if self.events.len() == MAX_EVENTS {
             self.events.pop_front();
             self.missed_events += 1;

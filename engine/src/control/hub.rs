@@ -9,7 +9,7 @@ use super::loudness::LoudnessMeters;
 use super::{Desk, lock};
 use crate::Event;
 use crate::director::ZoneTable;
-use crate::output::SpeakerClock;
+use crate::output::{SharedStrain, SpeakerClock};
 use crate::recording::Recorder;
 
 pub(crate) struct Hub {
@@ -23,6 +23,7 @@ pub(crate) struct Hub {
     /// The bits of [`Report::load`](crate::Report::load).
     pub load: AtomicU32,
     pub late_callbacks: AtomicU64,
+    pub strain: SharedStrain,
 }
 
 impl Hub {
@@ -37,6 +38,7 @@ impl Hub {
             control_thread: OnceLock::new(),
             load: 0.into(),
             late_callbacks: 0.into(),
+            strain: SharedStrain::default(),
         }
     }
 

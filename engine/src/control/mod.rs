@@ -7,6 +7,7 @@ mod graph;
 mod hub;
 mod loudness;
 mod meters;
+mod overload;
 mod thread;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -20,6 +21,7 @@ pub(crate) use call::{
 pub(crate) use desk::{Desk, Outbox, Place, Status};
 pub(crate) use graph::{Graph, Installed, leads_to};
 pub(crate) use hub::Hub;
+pub(crate) use overload::Overload;
 pub(crate) use thread::ControlThread;
 
 use crate::director::{Director, Scene};
@@ -36,6 +38,8 @@ pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub(crate) struct Control {
     pub director: Director,
+    /// `None` when no voice is ever shed.
+    pub overload: Option<Overload>,
     /// `None` when nothing is mixed.
     link: Option<Link>,
     hub: Arc<Hub>,
@@ -48,6 +52,7 @@ impl Control {
     pub fn new(config: &Config, scene: Scene, link: Option<Link>, hub: Arc<Hub>) -> Self {
         Self {
             director: Director::new(scene),
+            overload: None,
             link,
             hub,
             calls: Vec::new(),
@@ -59,8 +64,21 @@ impl Control {
     /// Takes the calls that are committed, or with `everything` all of them.
     pub fn tick(&mut self, everything: bool) {
         let underruns = self.hear(usize::MAX);
+        self.fit_voices_to_load();
         let taken = self.hub.desk().take_calls(&mut self.calls, everything);
         self.decide(self.hub.now().max(self.director.scene.now), taken, underruns);
+    }
+
+    fn fit_voices_to_load(&mut self) {
+        let Self { director, overload: Some(overload), hub, .. } = self else { return };
+        let event = overload.adjust(hub.now(), hub.strain.get(), director.mixed_voices());
+        if let Some(Event::Overloaded { .. }) = event {
+            hub.record(|recorder| {
+                recorder.gap("voices were shed under overload, and a replay mixes them all")
+            });
+        }
+        director.scene.outbox.events.extend(event);
+        director.limit_voices(overload.limit());
     }
 
     /// Takes in the news of at `most` so many packets, and returns how often streams ran dry.

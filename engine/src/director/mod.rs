@@ -186,7 +186,19 @@ impl Director {
         call.min(self.scene.ducks.next_corner(self.scene.now))
     }
 
+    pub fn mixed_voices(&self) -> usize {
+        self.scene.voices.heard
+    }
+
+    /// Has only the best so many mixed from the next tick on.
+    pub fn limit_voices(&mut self, limit: usize) {
+        if std::mem::replace(&mut self.scene.voices.limit, limit) != limit {
+            self.scene.stir();
+        }
+    }
+
     pub fn report(&self, report: &mut Report) {
+        report.voice_limit = self.scene.voices.limit;
         self.scene.buses.report(self.scene.now, &mut report.buses);
         (report.voices, report.virtual_voices) = (self.scene.voices.heard, self.scene.voices.unheard);
         self.kit.report(&self.instances, &self.scene, report);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use super::strain::Gauge;
 use crate::Layout;
 use crate::control::Hub;
 use crate::loading::heap::Sweep;
@@ -18,13 +19,15 @@ pub struct Renderer {
     pub(super) mixer: belfry_render::Renderer,
     hub: Arc<Hub>,
     pace: Pace,
+    gauge: Gauge,
     output_latency: Duration,
     _sweep: Sweep,
 }
 
 impl Renderer {
     pub(crate) fn new(mixer: belfry_render::Renderer, hub: Arc<Hub>) -> Self {
-        Self { mixer, hub, pace: Pace::default(), output_latency: Duration::ZERO, _sweep: Sweep }
+        let gauge = Gauge::new(mixer.config().block as f32 / mixer.config().sample_rate as f32);
+        Self { mixer, hub, pace: Pace::default(), gauge, output_latency: Duration::ZERO, _sweep: Sweep }
     }
 
     /// The mix rate.
@@ -69,7 +72,9 @@ impl Renderer {
         self.hub.speakers.note(self.note_delivery(), started + self.output_latency, self.sample_rate());
         callback(&mut self.mixer);
         self.note_delivery();
-        let late = self.pace.note(started, Instant::now(), seconds);
+        let finished = Instant::now();
+        let late = self.pace.note(started, finished, seconds);
+        self.hub.strain.set(self.gauge.note(finished - started, seconds, self.mixer.delivered()));
         self.hub.load.store(self.pace.load.to_bits(), Ordering::Relaxed);
         self.hub.late_callbacks.fetch_add(late.into(), Ordering::Relaxed);
     }
