@@ -100,6 +100,21 @@ fn a_given_velocity_is_used_and_bounded() {
 }
 
 #[test]
+fn motion_past_the_speed_of_sound_stays_bounded() {
+    for (own, listeners) in [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0), (1.0, -1.0), (-1.0, 1.0)] {
+        let (mut rig, emitter) = siren(|play| play);
+        let output = drive(&mut rig, 1, 0, |audio, time| {
+            audio.emitter(emitter).place([0.0, 0.0, -2_000.0 + own * 500.0 * time]);
+            audio.listener().place([0.0, 0.0, listeners * 500.0 * time]);
+        });
+        // Each speed counts for at most half that of sound.
+        for piece in output[SECOND / 5..].chunks_exact(SECOND / 20) {
+            assert!((0.333..3.001).contains(&(frequency(piece) / HZ)), "{} Hz", frequency(piece));
+        }
+    }
+}
+
+#[test]
 fn a_sound_scales_its_shift() {
     for factor in [0.0, 0.5, 2.0] {
         let (mut rig, emitter) = siren(|play| play.doppler(factor));

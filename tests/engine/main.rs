@@ -2,10 +2,12 @@
 
 mod acoustics;
 mod ambience;
+mod bad_numbers;
 mod bank_mix;
 mod banks;
 mod buses;
 mod clicks;
+mod codecs;
 mod compressed;
 mod crowds;
 mod dialogue;

@@ -3,29 +3,24 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use belfry::effects::{Block, Effect};
+use belfry::effects::Block;
+use belfry_tests::effects::Custom;
 
 use crate::prelude::*;
 
 const LEVEL: f32 = 1.0 / 64.0;
 
-/// While it is switched on, it takes longer over a block than the block lasts.
-struct Hog(Arc<AtomicBool>);
-
-impl Effect for Hog {
-    fn process(&mut self, _: Block) {
-        if self.0.load(Ordering::Relaxed) {
-            std::thread::sleep(ms(6));
-        }
-    }
-
-    fn reset(&mut self) {}
-}
-
-/// Plays 32 sounds from the most important down, through a hog. The first 16 sum to a constant, and the rest to a sine.
+/// Plays 32 sounds from the most important down. The first 16 sum to a constant, and the rest to a sine.
+/// While the flag is set, an effect takes longer over a block than the block lasts.
 fn crowd(audio: &Engine) -> (Vec<InstanceId>, Arc<AtomicBool>) {
     let hogging = Arc::new(AtomicBool::new(false));
-    audio.bus(BusId::SFX).add_effect(Hog(hogging.clone())).unwrap();
+    let is_on = hogging.clone();
+    let hog = move |_: Block| {
+        if is_on.load(Ordering::Relaxed) {
+            std::thread::sleep(ms(6))
+        }
+    };
+    audio.bus(BusId::SFX).add_effect(Custom(hog)).unwrap();
     let constant = audio.load_samples(RATE, 1, &[LEVEL; 100]).unwrap().looping();
     let tone = audio.load_samples(RATE, 1, &sine(100.0, RATE, 480)).unwrap().looping().gain(Gain(1.0 / 16.0));
     let play = |rank: i16| if rank < 16 { &constant } else { &tone }.clone().priority(Priority(-rank));

@@ -26,6 +26,25 @@ fn an_opening_transient_keeps_its_peak() {
 }
 
 #[test]
+fn an_opening_transient_is_as_loud_as_a_later_one_however_it_is_played() {
+    let ways: [fn(&Clip) -> Play; 4] = [
+        |clip| clip.into(),
+        |clip| clip.pitch(Pitch(0.5)),
+        |clip| clip.at([2.0, 0.0, -1.0]),
+        |clip| clip.low_pass(Hz(9_000.0)).send(BusId::UI, 0.1),
+    ];
+    let click = [&[0.0, 0.002, 0.8, -0.6][..], &[0.0; 1_996]].concat();
+    for (way, streamed) in (0..ways.len()).flat_map(|way| [(way, false), (way, true)]) {
+        let mut rig = Rig::mono();
+        rig.at(Frame(1_001)).play(ways[way](&rig.clip_as(streamed, RATE, &click.repeat(2))));
+        let output = rig.render(10_000);
+        let (first, second) = output.split_at(2_000);
+        assert!(peak(second) > 0.05);
+        assert_near!(peak(first) / peak(second), 1.0, 1e-3, "way {way}, streamed {streamed}");
+    }
+}
+
+#[test]
 fn centred_stereo_is_unity_and_mono_pans_at_equal_power() {
     let mut rig = Rig::stereo();
     let stereo = rig.play(rig.load_samples(RATE, 2, &[0.5, -0.25]).unwrap().looping());

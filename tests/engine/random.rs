@@ -6,9 +6,8 @@ use crate::prelude::*;
 
 /// Renders a second of random calls, taking `callback` frames at a time.
 fn render(seed: u64, callback: usize) -> (Vec<f32>, Rig, Workload) {
-    let layout = Layout::ALL[seed as usize % Layout::ALL.len()];
-    let mut rig = Rig::new(Settings { layout, voices: 12, ..Settings::default() });
-    let mut workload = Workload::new(&rig, seed);
+    let mut rig = Rig::new(Workload::settings(seed, 12));
+    let (layout, mut workload) = (rig.layout(), Workload::new(&rig, seed));
     let mut output = vec![f32::NAN; SECOND * layout.channels()];
     for game_frame in output.chunks_mut(800 * layout.channels()) {
         (0..12).for_each(|_| workload.act());

@@ -30,6 +30,20 @@ fn the_near_ear_is_louder_at_any_distance() {
 }
 
 #[test]
+fn the_near_side_is_louder_on_headphones_and_in_surround() {
+    for layout in [Layout::Headphones, Layout::Quad, Layout::Surround51, Layout::Surround71] {
+        for (distance, side) in [0.1, 1.0, 100.0].into_iter().flat_map(|far| [(far, -1.0), (far, 1.0)]) {
+            let mut rig = Rig::new(Settings { layout, voices: 1, ..Settings::default() });
+            let play = rig.clip(&noise(1, 4_800)).attenuation(Attenuation::inverse(1.0, 1_000.0));
+            rig.play(play.at([0.6 * side * distance, 0.0, -0.8 * distance]));
+            let heard = rig.render_channels(4_800);
+            let right_over_left = db(rms(&heard[1]) / rms(&heard[0])) as f32;
+            assert!(side * right_over_left > 1.0, "{right_over_left} dB at {distance} m in {layout:?}");
+        }
+    }
+}
+
+#[test]
 fn power_is_one_over_distance_in_every_direction_and_layout() {
     for layout in Layout::ALL {
         for step in 0..24 {

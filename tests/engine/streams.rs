@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::prelude::*;
 
-fn files_in(folders: &[&str]) -> Vec<PathBuf> {
+pub fn files_in(folders: &[&str]) -> Vec<PathBuf> {
     let Some(root) = corpus("formats") else { return Vec::new() };
     let entries = folders.iter().flat_map(|folder| root.join(folder).read_dir().unwrap());
     entries.map(|entry| entry.unwrap().path()).collect()
@@ -21,7 +21,8 @@ fn streamed_against_preloaded(path: &Path, how: impl Fn(&Clip) -> Play) -> Optio
     Some(difference(&preloaded?, &streamed?))
 }
 
-const FOLDERS: [&str; 10] = ["aiff", "caf", "damaged", "flac", "gapless", "m4a", "mp3", "ogg", "opus", "wav"];
+pub const FOLDERS: [&str; 10] =
+    ["aiff", "caf", "damaged", "flac", "gapless", "m4a", "mp3", "ogg", "opus", "wav"];
 
 fn assert_equal_for_every_file(how: impl Fn(&Clip) -> Play) {
     let differences = files_in(&FOLDERS)

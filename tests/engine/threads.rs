@@ -48,6 +48,44 @@ fn a_stop_lands_after_a_flood_of_calls_to_a_stalled_renderer() {
 }
 
 #[test]
+fn after_a_flood_of_plays_and_a_stop_the_callback_has_nothing_to_do() {
+    let (mut host, (tell, blocks)) = (Host::default(), std::sync::mpsc::channel());
+    let probe = belfry_tests::effects::Custom(move |_: effects::Block| tell.send(()).unwrap());
+    host.audio.bus(BusId::MASTER).add_effect(probe).unwrap();
+    let play = host.constant(1e-3);
+    (0..10_000).for_each(|_| _ = host.audio.play(play.clone()));
+    host.render(1_000);
+    host.audio.bus(BusId::SFX).stop();
+    host.render(SECOND / 4);
+    assert!(blocks.try_iter().count() > 0);
+    host.render(SECOND / 4);
+    let report = host.audio.report();
+    assert_eq!(
+        (blocks.try_iter().count(), report.instances, report.voices + report.virtual_voices),
+        (0, 0, 0)
+    );
+}
+
+#[test]
+fn a_hosts_buffer_is_overwritten_in_silence_in_sound_and_after_the_engine() {
+    for layout in Layout::ALL.into_iter().chain([Layout::Headphones]) {
+        let (audio, mut renderer) = Engine::split(Settings { layout, ..Settings::default() }).unwrap();
+        let mut loudest = || {
+            // It ends with part of a frame.
+            let mut buffer = vec![f32::NAN; 777 * layout.channels() + 1];
+            renderer.render(&mut buffer);
+            peak(&buffer)
+        };
+        assert_eq!(loudest(), 0.0);
+        audio.play(audio.load_samples(RATE, 1, &[0.5]).unwrap().looping());
+        wait_until("it has a voice", || audio.report().voices == 1);
+        assert!((0.1..=0.5).contains(&loudest()));
+        drop(audio);
+        assert!(loudest() <= 0.5 && loudest() == 0.0);
+    }
+}
+
+#[test]
 fn a_stalled_disk_fades_counts_an_underrun_and_comes_back_in_place() {
     let (mut host, disk, samples) = (Host::default(), Disk::default(), sine(100.3, RATE, 8 * SECOND));
     host.audio.play(host.audio.stream(disk.file(&samples)).unwrap());

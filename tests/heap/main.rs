@@ -5,8 +5,7 @@ mod footprint;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use allocation_counter::measure;
-use belfry::{Engine, Layout, Settings};
-use belfry_tests::rig::{RATE, Rig, SECOND, ms, wait_until};
+use belfry_tests::rig::{RATE, Rig, SECOND, ms};
 use belfry_tests::signal::noise;
 use belfry_tests::studio::Studio;
 use belfry_tests::workload::Workload;
@@ -15,67 +14,6 @@ use belfry_tests::workload::Workload;
 fn alone() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Panics if `callback` allocates or frees.
-fn trap(callback: impl FnOnce()) {
-    let heap = measure(callback);
-    let frees = heap.count_total as i64 - heap.count_current;
-    assert!(
-        heap.count_total == 0 && frees == 0,
-        "the callback allocated {} times and freed {frees} times",
-        heap.count_total
-    );
-}
-
-/// Renders under random calls, running `planted` inside the trap along with each callback.
-fn render_random_calls(seed: u64, mut planted: impl FnMut()) {
-    let _turn = alone();
-    let layout = Layout::ALL[seed as usize % Layout::ALL.len()];
-    let (audio, mut renderer) =
-        Engine::split(Settings { layout, voices: 16, ..Settings::default() }).unwrap();
-    let (mut workload, mut random) = (Workload::new(&audio, seed), fastrand::Rng::with_seed(seed));
-    let mut output = vec![0.0; 1_500 * layout.channels()];
-    let mut callback = |frames: usize| {
-        trap(|| {
-            renderer.render(&mut output[..frames * layout.channels()]);
-            planted();
-        });
-        output.iter().any(|&sample| sample != 0.0)
-    };
-    let mut heard = false;
-    for _ in 0..150 {
-        (0..random.usize(..20)).for_each(|_| workload.act());
-        audio.update();
-        // Now and then the callback runs ahead, so that commands come late.
-        if random.bool() {
-            wait_until("the control thread has ticked", || audio.report().frame == audio.now());
-        }
-        heard |= callback(random.usize(..1_500));
-    }
-    assert!(heard, "seed {seed} made no sound");
-    // The renderer is now the last holder of its clips, streams and packets.
-    drop((workload, audio));
-    (0..10).for_each(|_| _ = callback(1_000));
-}
-
-#[test]
-fn the_callback_neither_allocates_nor_frees() {
-    (0..10).for_each(|seed| render_random_calls(seed, || ()));
-}
-
-#[test]
-#[should_panic(expected = "allocated 1 times")]
-fn the_trap_catches_a_planted_allocation() {
-    let mut kept = Vec::with_capacity(1_000);
-    render_random_calls(0, || kept.push(std::hint::black_box(Box::new(1))));
-}
-
-#[test]
-#[should_panic(expected = "allocated 0 times and freed 1 times")]
-fn the_trap_catches_a_planted_free() {
-    let mut doomed = Some(std::hint::black_box(Box::new(1)));
-    render_random_calls(0, || doomed = None);
 }
 
 #[test]

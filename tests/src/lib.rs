@@ -1,5 +1,6 @@
 //! Signals, measurements and rigs that the tests share.
 
+pub mod effects;
 pub mod host;
 pub mod measure;
 pub mod rig;

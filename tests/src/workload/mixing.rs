@@ -1,9 +1,10 @@
-//! The random calls for space, effects, routes and generated sound.
+//! The random calls for space, effects and routes.
 
 use belfry::bank::Snapshot;
 use belfry::*;
 
 use super::Workload;
+use crate::effects::{Custom, built_in};
 
 const SNAPSHOTS: [&str; 2] = ["muffled", "cave"];
 
@@ -17,23 +18,19 @@ pub(super) fn define_snapshots(audio: &Engine) {
 }
 
 impl Workload {
-    /// A hum of so many frames, or as many pushed ones.
-    pub(super) fn generated(&mut self, rate: u32, channels: usize, frames: usize) -> Clip {
-        if self.random.bool() {
-            let (mut sender, clip) = self.audio.pcm_stream(rate, channels, crate::rig::ms(20)).unwrap();
-            sender.push(&vec![0.1; frames * channels]);
-            return clip;
+    /// Puts one of each built-in effect on the master, where all sound goes through them.
+    pub fn add_every_effect(&mut self) {
+        let add = |(_, insert)| self.audio.bus(BusId::MASTER).add_effect(insert).unwrap();
+        self.effects.extend(built_in().into_iter().map(add));
+    }
+
+    /// A built-in effect, or now and then a game's own that goes wrong.
+    fn insert(&mut self) -> Insert {
+        if self.random.u8(..6) == 0 {
+            return Custom(|block: effects::Block| block.channels[0].0[0] = f32::NAN).into();
         }
-        let start = move |first: u64| {
-            let mut left = frames.saturating_sub(first as usize) * channels;
-            move |samples: &mut [f32]| {
-                let count = left.min(samples.len());
-                samples.fill(0.1);
-                left -= count;
-                count
-            }
-        };
-        self.audio.generate("hum", rate, channels, start).unwrap()
+        let mut all = built_in();
+        all.swap_remove(self.random.usize(..all.len())).1
     }
 
     fn amount(&mut self, low: f32, high: f32) -> Amount {
@@ -60,9 +57,9 @@ impl Workload {
         let over = self.time();
         let (bus, emitter) = (audio.bus(self.bus()).over(over), audio.emitter(self.emitter()).over(over));
         let effect = self.random.choice(&self.effects).map(|&id| audio.effect(id).over(over));
-        match (self.random.u8(..17), effect) {
-            (0, _) if self.effects.len() < 12 => {
-                let insert = Insert::boxed(effects::by_name(self.pick(effects::KINDS)).unwrap());
+        match (self.random.u8(..19), effect) {
+            (0, _) if self.effects.len() < 24 => {
+                let insert = self.insert();
                 let insert = if self.random.bool() { insert.keyed_by(self.bus()) } else { insert };
                 self.effects.extend(bus.add_effect(insert));
             }
@@ -95,6 +92,12 @@ impl Workload {
             }
             (14, _) => _ = emitter.set_listening(self.random.bool()),
             (15, _) => _ = emitter.set("occlusion", self.number(0.0, 1.0)),
+            (16, _) => {
+                let tap = bus.tap(self.time().min(crate::rig::ms(50))).ok();
+                self.effects.extend(tap.as_ref().map(|tap| tap.id));
+                self.tap = tap;
+            }
+            (17, _) => self.tap.iter_mut().for_each(|tap| _ = tap.read(&mut [0.0; 999])),
             _ => _ = emitter.face(self.position(), self.position()),
         }
     }

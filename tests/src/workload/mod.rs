@@ -1,12 +1,12 @@
 //! Seeded random calls that use every feature.
 
+mod clips;
 mod mixing;
 
 use std::time::Duration;
 
 use belfry::*;
 
-use crate::signal::{noise, spread, wav_bytes};
 use crate::studio::Folder;
 
 const SOUNDS: [&str; 7] = ["shot", "blast", "motor", "alarm", "radio", "footstep", "rain"];
@@ -40,6 +40,8 @@ pub struct Workload {
     buses: Vec<BusId>,
     ducks: Vec<DuckId>,
     effects: Vec<EffectId>,
+    tap: Option<Tap>,
+    sender: Option<PcmSender>,
 }
 
 impl Workload {
@@ -59,10 +61,19 @@ impl Workload {
             buses,
             ducks: Vec::new(),
             effects: Vec::new(),
+            tap: None,
+            sender: None,
         };
         mixing::define_snapshots(audio);
         workload.clips = (0..12).map(|_| workload.clip()).collect();
         workload
+    }
+
+    /// Settings for so many `voices`. Twelve seeds in a row give every layout at both qualities.
+    pub fn settings(seed: u64, voices: usize) -> Settings {
+        let layout = Layout::ALL.get(seed as usize % 6).copied().unwrap_or(Layout::Headphones);
+        let quality = [Quality::High, Quality::Fast][seed as usize / 6 % 2];
+        Settings { layout, quality, voices, ..Settings::default() }
     }
 
     /// Lets go of every sound, pause and duck.
@@ -78,20 +89,6 @@ impl Workload {
 
     fn pick<T: Copy>(&mut self, from: &[T]) -> T {
         from[self.random.usize(..from.len())]
-    }
-
-    fn clip(&mut self) -> Clip {
-        let rate = self.pick(&[1_000, 8_000, 22_050, 44_100, 48_000, 48_000, 96_000, 384_000]);
-        let channels = self.pick(&[1, 1, 1, 2, 2, 3, 6, 8]);
-        let frames = self.pick(&[0, 1, 2, 17, 441, 3_000, 12_000]);
-        let samples = spread(&noise(self.random.u64(..), frames + 2)[1..=frames], channels);
-        let file = AudioFile::bytes("random.wav", wav_bytes(rate, channels as u16, &samples));
-        match self.random.u8(..5) {
-            4 => self.generated(rate, channels, frames),
-            0 => self.audio.stream(file).unwrap(),
-            1 => self.audio.load_in_background(file),
-            _ => self.audio.load_samples(rate, channels, &samples).unwrap(),
-        }
     }
 
     /// Mostly in `low..high`, and now and then absurd.
@@ -140,7 +137,7 @@ impl Workload {
             bank::Sync::Bar,
             bank::Sync::Loop,
         ]));
-        match self.random.u8(..14) {
+        match self.random.u8(..18) {
             0 | 1 => _ = music.play("set", self.pick(&["a", "b", "c", "d"])),
             2 => _ = music.set_intensity(self.number(0.0, 1.0)),
             3 => _ = music.stinger("shot"),
@@ -164,6 +161,15 @@ impl Workload {
             }
             11 => self.zones.pop().into_iter().for_each(|zone| audio.ambience().remove_zone(zone)),
             12 => _ = audio.bus(self.bus()).set_slider(Gain(self.number(0.0, 1.0))),
+            13 => _ = audio.bus(self.bus()).set_muted(self.random.u8(..4) == 0),
+            14 => {
+                _ = audio.emitter(self.emitter()).walk(Walker::default()).step().land(self.number(0.0, 5.0))
+            }
+            15 => _ = audio.ambience().stop(self.sound()).play(self.sound()),
+            16 if self.random.u8(..4) == 0 => {
+                self.audio.unmount(self.bank);
+                self.bank = self.audio.mount(self.folder.bank()).unwrap();
+            }
             _ => {
                 self.folder.write(&format!("gain_db = -{}\n{BANK}", self.random.u8(..9)));
                 audio.reload(self.bank).unwrap();
@@ -217,7 +223,7 @@ impl Workload {
         let over = self.time();
         let instance = audio.instance(self.instance()).over(over);
         let (bus, emitter) = (audio.bus(self.bus()).over(over), audio.emitter(self.emitter()).over(over));
-        match self.random.u8(..24) {
+        match self.random.u8(..25) {
             0 | 1 => instance.stop(),
             2 => _ = instance.pause(),
             3 => _ = instance.resume(),
@@ -255,6 +261,7 @@ impl Workload {
                 let index = self.random.usize(..self.clips.len());
                 self.clips[index] = self.clip();
             }
+            23 => self.sender.iter_mut().for_each(|sender| _ = sender.push(&[0.1; 960])),
             _ => _ = (instance.position(), audio.report()),
         }
     }
