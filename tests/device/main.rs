@@ -1,17 +1,25 @@
-//! Device output: the converter, and the whole engine against a private PulseAudio server.
+//! Device output: the converter, the whole engine against private sound servers, and the two soaks.
 //!
 //! What a server cannot be made to do is tested on a mock, in the engine's own `output::device`.
 
 mod converter;
+mod drift;
+#[cfg(target_os = "linux")]
+mod jack;
 
 #[cfg(target_os = "linux")]
 mod pulse {
+    mod alsa;
     mod choosing;
+    pub mod game;
     mod playback;
     mod recovery;
     mod relay;
-    mod rig;
-    mod sine;
+    pub mod rig;
+    mod server;
+    mod shutdown;
+    pub mod sine;
+    mod soak;
 }
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -6,7 +6,8 @@ use belfry::{Engine, Error, Event, Layout, Settings};
 use belfry_tests::measure::peak;
 use belfry_tests::rig::wait_until;
 
-use super::rig::{STEREO, SURROUND, Server, home, isolated};
+use super::rig::{home, isolated};
+use super::server::{STEREO, SURROUND, Server};
 use super::sine;
 
 fn named(device: &str) -> Settings {
@@ -32,8 +33,8 @@ fn devices_are_listed() {
 #[test]
 fn a_device_is_chosen_by_name_or_id() {
     isolated(|| {
-        let _server = Server::start(&[STEREO, SURROUND]);
-        let (stereo, surround) = (STEREO.record(), SURROUND.record());
+        let server = Server::start(&[STEREO, SURROUND]);
+        let (stereo, surround) = (server.record(STEREO), server.record(SURROUND));
         for name in ["Surround-Speakers", "pulseaudio:surround", "surround"] {
             let settings =
                 Settings { layout: Layout::Surround71, sample_rate: 44_100, buffer: 2_048, ..named(name) };

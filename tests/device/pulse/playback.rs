@@ -1,10 +1,7 @@
 //! Steady playback, its cost, and its end.
 
-use std::fs;
-use std::os::unix::fs::symlink;
 use std::sync::atomic::Ordering;
 use std::thread::sleep;
-use std::time::Instant;
 
 use belfry::Engine;
 use belfry_tests::assert_near;
@@ -12,46 +9,26 @@ use belfry_tests::measure::{Tone, peak};
 use belfry_tests::rig::{RATE, SECOND, ms, wait_until};
 
 use super::relay;
-use super::rig::{STEREO, Server, home, isolated};
+use super::rig::{figure, home, isolated, thread_statuses};
+use super::server::{STEREO, Server};
 use super::sine::{self, CLICK, GLITCH, HZ, breaks, sounding};
 
 #[test]
 fn a_sine_reaches_the_monitor_without_a_glitch() {
     isolated(|| {
-        let (_server, recording) = (Server::start(&[STEREO]), STEREO.record());
+        let server = Server::start(&[STEREO]);
+        let recording = server.record(STEREO);
         let audio = Engine::open().unwrap();
         assert_eq!(audio.device().unwrap().buffer, 1_024);
         sine::play(&audio);
-        sleep(ms(3_300));
+        recording.wait_for(3 * SECOND / 2);
 
-        let recorded = recording.left();
-        let steady = &sounding(&recorded)[SECOND / 100..];
-        assert!(steady.len() > 3 * SECOND, "only {} frames", steady.len());
-        assert_eq!(breaks(steady, RATE, GLITCH), [0usize; 0]);
-        assert_near!(Tone::fit(steady, HZ, RATE).amplitude, 0.5 * 0.5f64.sqrt(), 1e-4);
-        assert_eq!(audio.report().late_callbacks, 0);
-    });
-}
-
-#[test]
-fn a_sine_plays_through_alsa() {
-    isolated(|| {
-        // The engine finds no server, and ALSA's plugin leads to one.
-        let socket = home().join("behind");
-        let _server = Server::start_at(&socket, &[STEREO]);
-        let config = format!("pcm.default {{ type pulse server \"unix:{}\" }}", socket.display());
-        fs::write(home().join("alsa.conf"), config).unwrap();
-        let audio = Engine::open().unwrap();
-        assert_eq!(audio.device().expect("this test needs libasound2-plugins").id, "alsa:default");
-
-        symlink(socket, home().join("native")).unwrap();
-        let recording = STEREO.record();
-        sine::play(&audio);
-        sleep(ms(1_300));
         let recorded = recording.left();
         let steady = &sounding(&recorded)[SECOND / 100..];
         assert!(steady.len() > SECOND, "only {} frames", steady.len());
         assert_eq!(breaks(steady, RATE, GLITCH), [0usize; 0]);
+        assert_near!(Tone::fit(steady, HZ, RATE).amplitude, 0.5 * 0.5f64.sqrt(), 1e-4);
+        assert_eq!(audio.report().late_callbacks, 0);
     });
 }
 
@@ -89,16 +66,14 @@ fn a_stall_is_counted_but_is_not_a_loss() {
 #[test]
 fn dropping_the_engine_lets_the_sound_out_without_a_click() {
     isolated(|| {
-        let (_server, recording) = (Server::start(&[STEREO]), STEREO.record());
+        let server = Server::start(&[STEREO]);
+        let recording = server.record(STEREO);
         let audio = Engine::open().unwrap();
         let note = sine::play(&audio);
         wait_until("it is under way", || audio.instance(note).position() > Some(ms(300)));
         let mixed = audio.instance(note).position().unwrap();
-        let dropped = Instant::now();
         drop(audio);
-        println!("dropped in {:?}", dropped.elapsed());
-        assert!(dropped.elapsed() < ms(400));
-        sleep(ms(200));
+        recording.wait_for(SECOND / 5);
 
         let recorded = recording.left();
         let start = recorded.iter().position(|&sample| sample != 0.0).unwrap();
@@ -127,19 +102,10 @@ fn steady_playback_asks_the_server_nothing() {
     });
 }
 
-/// What the kernel says of each of the engine's threads.
-fn thread_statuses() -> Vec<String> {
-    let read = |task: fs::DirEntry| fs::read_to_string(task.path().join("status")).ok();
-    let all = fs::read_dir("/proc/self/task").unwrap().flatten().filter_map(read);
-    all.filter(|status| status.starts_with("Name:\tbelfry")).collect()
-}
-
 /// An engine is cheap when idle because it neither polls nor spins. The `idle` benchmark times it.
 fn assert_mostly_asleep(audio: &Engine) {
-    let wakes = |status: &String| {
-        status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:\t")?.parse::<u64>().ok())
-    };
-    let all_wakes = || thread_statuses().iter().filter_map(wakes).sum::<u64>();
+    let all_wakes =
+        || thread_statuses().iter().map(|status| figure(status, "voluntary_ctxt_switches")).sum::<u64>();
     let (before, start) = (all_wakes(), audio.now());
     let all_sleep = |_: &u32| {
         sleep(ms(13));

@@ -80,7 +80,7 @@ impl Keeper {
             }
             (Err(_), None) => State::Dialling { line, since, patience: 2 * PATIENCE },
         };
-        Ok(Self { state, timer: Timer::new(context.baton.clone()), context })
+        Ok(Self { state, timer: Timer::new(context.baton.clone(), context.hub.clone()), context })
     }
 
     pub fn run(self, quit: &Receiver<()>) {
@@ -164,7 +164,7 @@ impl Context {
         };
         playing.line.tap.open.store(false, Relaxed);
         self.lose(&format!("{} {why}", playing.device.name));
-        self.dial(PATIENCE)
+        State::Waiting { until: timer.level_at() }
     }
 
     fn lose(&self, why: &str) {

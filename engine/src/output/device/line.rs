@@ -4,11 +4,10 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use super::feed::Tap;
-use super::host::{Host, Request};
+use super::host::{Host, Request, Stream};
 use super::{ActiveDevice, spawn};
 use crate::{Error, units};
 
@@ -64,16 +63,14 @@ fn run(host: &dyn Host, request: &Request, tap: &Arc<Tap>, tell: &dyn Fn(News), 
         Err(error) => return tell(News::Refused(error)),
     };
     let device = stream.device();
-    if let Err(cause) = try_out(&device, tap, opened) {
+    if let Err(cause) = try_out(&mut *stream, tap, opened, held) {
         return tell(News::Refused(Error::Device { name: device.name, cause: cause.to_owned() }));
     }
-    let mut is_superseded = stream.is_superseded();
     tell(News::Ready(device));
-    while !is_superseded {
-        if held.recv_timeout(NOTICE_POLL) != Err(RecvTimeoutError::Timeout) {
+    while !stream.is_superseded() {
+        if !is_held_for(held, NOTICE_POLL) {
             return;
         }
-        is_superseded = stream.is_superseded();
     }
     tell(News::Superseded);
     // The stream stays open while the keeper fades it out.
@@ -82,14 +79,20 @@ fn run(host: &dyn Host, request: &Request, tap: &Arc<Tap>, tell: &dyn Fn(News), 
 
 /// Waits until the device has filled its buffers and come back for more. One that never does, or that
 /// has no clock, must not be given the engine's time to keep.
-fn try_out(device: &ActiveDevice, tap: &Tap, opened: Instant) -> Result<(), &'static str> {
-    let started = Instant::now();
+fn try_out(
+    stream: &mut dyn Stream,
+    tap: &Tap,
+    opened: Instant,
+    held: &Receiver<()>,
+) -> Result<(), &'static str> {
+    let (device, started) = (stream.device(), Instant::now());
     let buffer = units::duration(device.buffer as u64, device.sample_rate);
-    loop {
-        thread::sleep(TRIAL_POLL);
+    while is_held_for(held, TRIAL_POLL) {
         let taken = units::duration(tap.frames.load(Relaxed), device.sample_rate);
         if tap.failed.load(Relaxed) {
             return Err("it failed as it started");
+        } else if stream.is_superseded() {
+            return Err("another device took its place as it started");
         } else if taken > opened.elapsed() + 4 * buffer + HEAD_START {
             return Err("it discards sound instead of playing it");
         } else if taken > 3 * buffer && started.elapsed() >= TRIAL {
@@ -98,4 +101,10 @@ fn try_out(device: &ActiveDevice, tap: &Tap, opened: Instant) -> Result<(), &'st
             return Err("it takes no sound");
         }
     }
+    Err("it is no longer wanted")
+}
+
+/// Waits for `time`, unless the keeper lets go first.
+fn is_held_for(held: &Receiver<()>, time: Duration) -> bool {
+    held.recv_timeout(time) == Err(RecvTimeoutError::Timeout)
 }

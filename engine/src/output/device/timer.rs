@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::feed::Baton;
+use crate::control::Hub;
 use crate::units;
 
 /// The most that is mixed at once, so that streams and the control thread can keep up with a catch-up.
@@ -11,10 +12,25 @@ const STRIDE: Duration = Duration::from_millis(60);
 /// Time lost beyond this, as to a debugger, is not made up.
 const MOST_OWED: Duration = Duration::from_secs(2);
 
+/// A moment at which the mix was on time, and the frame that it had reached.
+#[derive(Clone, Copy)]
+struct Mark {
+    when: Instant,
+    frame: u64,
+}
+
+impl Mark {
+    fn now(hub: &Hub) -> Self {
+        Self { when: Instant::now(), frame: hub.now() }
+    }
+}
+
 pub(super) struct Timer {
     baton: Arc<Baton>,
-    /// The moment that the mix has reached.
-    reached: Instant,
+    hub: Arc<Hub>,
+    trusted: Mark,
+    /// The device may already have stopped when this was made, so it is trusted only once there is another.
+    latest: Mark,
     discard: Box<[f32]>,
 }
 
@@ -22,26 +38,36 @@ impl Timer {
     /// How often to call [`catch_up`](Self::catch_up).
     pub const PERIOD: Duration = Duration::from_millis(20);
 
-    pub fn new(baton: Arc<Baton>) -> Self {
+    pub fn new(baton: Arc<Baton>, hub: Arc<Hub>) -> Self {
         let frames = units::frames(STRIDE, baton.config.sample_rate) as usize;
-        let discard = vec![0.0; frames * baton.config.layout.channels()].into();
-        Self { baton, reached: Instant::now(), discard }
+        let (discard, mark) = (vec![0.0; frames * baton.config.layout.channels()].into(), Mark::now(&hub));
+        Self { baton, hub, trusted: mark, latest: mark, discard }
     }
 
-    /// Notes that a device has kept the time until now.
+    /// Notes that a device has taken sound since the last call.
     pub fn reset(&mut self) {
-        self.reached = Instant::now();
+        (self.trusted, self.latest) = (self.latest, Mark::now(&self.hub));
+    }
+
+    fn owed(&self) -> Duration {
+        let mixed = units::duration(self.hub.now() - self.trusted.frame, self.baton.config.sample_rate);
+        self.trusted.when.elapsed().saturating_sub(mixed)
+    }
+
+    /// When the time that a device has lost will have been made up.
+    pub fn level_at(&self) -> Instant {
+        Instant::now()
+            + self.owed().min(MOST_OWED).mul_f32(Self::PERIOD.div_duration_f32(STRIDE - Self::PERIOD))
     }
 
     pub fn catch_up(&mut self) {
-        let Self { baton, reached, discard } = self;
-        let (rate, channels) = (baton.config.sample_rate, baton.config.layout.channels());
-        *reached += reached.elapsed().saturating_sub(MOST_OWED);
-        let frames = units::frames(reached.elapsed().min(STRIDE), rate);
-        baton.try_with(|renderer| {
+        let (owed, config) = (self.owed(), self.baton.config);
+        self.trusted.when += owed.saturating_sub(MOST_OWED);
+        self.latest = self.trusted;
+        let samples = units::frames(owed.min(STRIDE), config.sample_rate) as usize * config.layout.channels();
+        self.baton.try_with(|renderer| {
             renderer.forget_pace();
-            renderer.mixer.render(&mut discard[..frames as usize * channels]);
-            *reached += units::duration(frames, rate);
+            renderer.mixer.render(&mut self.discard[..samples]);
         });
     }
 }

@@ -25,6 +25,8 @@ const REALTIME_PRIORITY: u8 = 4;
 
 pub(super) struct Playback {
     socket: UnixStream,
+    /// A sink that is plugged in again has its old name but a new index, and the stream has been moved off it.
+    sink_index: u32,
     device: ActiveDevice,
     request: Request,
     tap: Arc<Tap>,
@@ -48,8 +50,13 @@ impl Playback {
         let buffer = stream.buffer_attr.minimum_request_length as usize / (channels * size_of::<f32>());
         let Device { name, id, host, .. } = device.clone();
         let device = ActiveDevice { name, id, host, sample_rate, channels, buffer };
-        let playback =
-            Self { socket: server.socket().try_clone()?, device, request: request.clone(), tap: tap.clone() };
+        let playback = Self {
+            socket: server.socket().try_clone()?,
+            sink_index: sink.index,
+            device,
+            request: request.clone(),
+            tap: tap.clone(),
+        };
         let (request, tap) = (request.clone(), tap.clone());
         spawn("belfry-audio", move || {
             raise_priority();
@@ -70,11 +77,11 @@ impl Stream for Playback {
         if !self.tap.rerouted.swap(false, Relaxed) {
             return false;
         }
-        let Ok(Some((wanted, sink))) = choose(sinks(), &self.request) else { return true };
+        let Ok(Some((_, sink))) = choose(sinks(), &self.request) else { return true };
         // The sink's own share is only known once it is running.
         let queued = units::duration(2 * self.device.buffer as u64, self.device.sample_rate);
         self.tap.latency.store(queued.as_micros() as u64 + sink.actual_latency, Relaxed);
-        wanted.id != self.device.id
+        sink.index != self.sink_index
     }
 }
 
