@@ -31,6 +31,19 @@ fn a_running_loop_carries_on_in_place_with_the_change() {
 }
 
 #[test]
+fn a_stream_that_has_played_for_long_leaves_no_gap() {
+    let bank =
+        |gain| format!("sound.hum = {{ file = '0.5 700ms', loop = true, gain = {gain}, stream = true }}");
+    let mut studio = Studio::new(&bank(1.0));
+    studio.play(studio.get("hum"));
+    studio.after(60.0);
+    studio.folder.write(&bank(0.5));
+    studio.reload(studio.bank).unwrap();
+    assert!(studio.render(SECOND).iter().all(|&sample| sample > 0.24));
+    assert_eq!(studio.after(0.1), 0.25);
+}
+
+#[test]
 fn a_loop_that_a_rule_started_keeps_its_place() {
     let bank = |gain| {
         format!("sound.hiss = {{ file = 'noise 700ms', loop = true, gain = {gain}, when.y = 1, fade = 0.1 }}")

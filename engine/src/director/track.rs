@@ -19,6 +19,8 @@ use crate::{Ending, InstanceId, units};
 
 /// Past this many new streams in a tick, the rest start unheard and are opened only if they win a voice.
 const MOST_PRIMINGS: usize = 64;
+/// A primed stream holds at least this much, and so still serves a start that lies no further back.
+const PRIMED_FOR: Duration = Duration::from_millis(100);
 
 /// The instant at which a track's clip ends.
 #[derive(Clone, Copy, PartialEq)]
@@ -164,6 +166,10 @@ impl Track {
             Playhead::new(self.playhead.position, frame, self.step(pitch.at(frame), scene.timing));
         self.playhead.glide(self.step(pitch.to, scene.timing), pitch.end.saturating_sub(frame));
         (self.running, self.entrance) = (true, entrance);
+        if frame + scene.timing.frames(PRIMED_FOR) < scene.now {
+            // Its stream is opened again at the place that it has reached, rather than decoded up to there.
+            self.feed = None;
+        }
         self.note_timing();
         self.release_voice(scene);
     }
