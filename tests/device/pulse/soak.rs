@@ -96,7 +96,7 @@ impl Crowd {
         self.audio.instance(old).stop_over(ms(100));
         let chosen = self.voices[self.random.usize(..VOICES)];
         self.audio.instance(chosen).over(ms(100)).set_gain(Gain(0.75 + self.random.f32() / 4.0));
-        if frame % 60 == 0 {
+        if frame.is_multiple_of(60) {
             let (new, old) = (self.play_stream(frame / 60), self.streams.pop_front().unwrap());
             self.streams.push_back(new);
             self.audio.instance(old).stop_over(ms(500));
