@@ -6,6 +6,13 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use crate::{Source, Span};
 
+/// How many bytes of a line are shown on each side of a problem's start. A minified file is all one line.
+const CONTEXT: usize = 240;
+/// Comparing two names takes the square of their length.
+const LONGEST_COMPARED: usize = 128;
+/// How many problems are spelled out at once.
+const MOST_SHOWN: usize = 1_000;
+
 /// Whether a problem stops the file from being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -49,7 +56,7 @@ impl Diagnostic {
 
     /// Replaces the help with the candidate that `written` is most likely a slip for, if any is close.
     pub fn suggest(self, written: &str, candidates: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        match closest(written, candidates) {
+        match closest(written, candidates.into_iter().take_while(|_| self.source.may_compare())) {
             Some(closest) => self.help(format!("did you mean `{closest}`?")),
             None => self,
         }
@@ -60,15 +67,20 @@ impl Diagnostic {
         self.span.as_ref().map(|span| self.source.line_at(span.start).0)
     }
 
-    /// The first line of `span`, with a caret under it.
-    fn excerpt(&self, span: &Span) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+    /// The first line of `span`, or the part of it that is near, with a caret under it. Also the caret's
+    /// place, if the excerpt starts too late in the line to tell it.
+    fn excerpt(&self, span: &Span) -> (Snippet<'_, annotate_snippets::Annotation<'_>>, Option<[usize; 2]>) {
         let text = self.source.text();
         let (number, line) = self.source.line_at(span.start);
-        let [start, end] = [span.start, span.end].map(|at| text.floor_char_boundary(at.min(line.end)));
-        let [before, marked, after] = [line.start..start, start..end, end..line.end]
-            .map(|part| printable(&text[part].replace('\t', " ")));
+        let start = span.start.min(line.end);
+        let (first, last) = (start.saturating_sub(CONTEXT).max(line.start), line.end.min(start + CONTEXT));
+        let [first, start, end, last] =
+            [first, start, span.end.min(last), last].map(|at| text.floor_char_boundary(at));
+        let [before, marked, after] =
+            [first..start, start..end, end..last].map(|part| printable(&text[part].replace('\t', " ")));
         let caret = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
-        Snippet::source(before + &marked + &after).line_start(number).annotation(caret)
+        let place = (first > line.start).then(|| [number, text[line.start..start].chars().count() + 1]);
+        (Snippet::source(before + &marked + &after).line_start(number).annotation(caret), place)
     }
 }
 
@@ -80,8 +92,11 @@ impl fmt::Display for Diagnostic {
         };
         let title = level.primary_title(printable(&self.message));
         let path = printable(&self.source.path().to_string_lossy());
-        let group = match &self.span {
-            Some(span) => title.element(self.excerpt(span).path(path)),
+        let group = match self.span.as_ref().map(|span| self.excerpt(span)) {
+            Some((excerpt, None)) => title.element(excerpt.path(path)),
+            Some((excerpt, Some([line, column]))) => {
+                title.element(Origin::path(path).line(line).char_column(column)).element(excerpt)
+            }
             None => title.element(Origin::path(path)),
         };
         let help = self.help.iter().map(|help| Level::HELP.message(printable(help)));
@@ -99,6 +114,16 @@ impl Diagnostics {
     /// Whether any is more than a warning.
     pub fn has_errors(&self) -> bool {
         self.iter().any(|problem| problem.severity == Severity::Error)
+    }
+
+    /// Each one spelled out. Of more than a thousand, errors are preferred, and a last line counts the rest.
+    pub fn spelled_out(&self) -> Vec<String> {
+        let is_error = |problem: &&Diagnostic| problem.severity == Severity::Error;
+        let mut room_for_warnings = 0..MOST_SHOWN.saturating_sub(self.iter().filter(is_error).count());
+        let shown = self.iter().filter(|problem| is_error(problem) || room_for_warnings.next().is_some());
+        let rest =
+            (self.len() > MOST_SHOWN).then(|| format!("and {} more problems", self.len() - MOST_SHOWN));
+        shown.take(MOST_SHOWN).map(Diagnostic::to_string).chain(rest).collect()
     }
 }
 
@@ -127,7 +152,7 @@ impl From<Diagnostic> for Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+        f.write_str(&self.spelled_out().join("\n\n"))
     }
 }
 
@@ -144,24 +169,32 @@ impl std::error::Error for Diagnostics {}
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        let turns_text_around = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let passes_for_a_space = character.is_whitespace() && character != ' ';
-        if character.is_control() || turns_text_around || passes_for_a_space {
-            shown.extend(character.escape_default());
-        } else {
+        if is_printable(character) {
             shown.push(character);
+        } else {
+            shown.extend(character.escape_default());
         }
     }
     shown
 }
 
+/// Whether [`printable`] leaves it as it is.
+pub fn is_printable(character: char) -> bool {
+    let turns_text_around = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let passes_for_a_space = character.is_whitespace() && character != ' ';
+    !(character.is_control() || turns_text_around || passes_for_a_space)
+}
+
 /// The candidate that `written` is most likely a slip for, if any is close.
 pub fn closest(written: &str, candidates: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
     let written = written.to_lowercase();
-    let slips_allowed = (written.chars().count() / 3).max(1);
+    let length = written.chars().count();
+    let slips_allowed = (length / 3).max(1);
     let close = candidates.into_iter().filter_map(|candidate| {
         let lowercase = candidate.as_ref().to_lowercase();
-        let slips = strsim::osa_distance(&written, &lowercase);
+        let is_comparable =
+            length <= LONGEST_COMPARED && lowercase.chars().count().abs_diff(length) <= slips_allowed;
+        let slips = if is_comparable { strsim::osa_distance(&written, &lowercase) } else { usize::MAX };
         let cut_short = written.len() >= 3 && lowercase.starts_with(&written);
         let slips = if cut_short { slips.min(1) } else { slips };
         (slips <= slips_allowed).then(|| (slips, candidate.as_ref().to_owned()))

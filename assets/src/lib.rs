@@ -17,5 +17,5 @@ mod fields;
 pub mod scenario;
 mod source;
 
-pub use diagnostic::{Diagnostic, Diagnostics, Severity, closest, printable};
-pub use source::{Located, Source, Span};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity, closest, is_printable, printable};
+pub use source::{Located, SizeLimit, Source, Span};

@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<()> {
         listing(&items)
     };
     if args.json {
-        return terminal::print(&serde_json::to_string_pretty(&answer.json)?);
+        return terminal::print_json(&answer.json);
     }
     if answer.lines.is_empty() {
         terminal::note(if args.credits {

@@ -39,7 +39,7 @@ struct Info {
 
 pub fn run(args: &Args) -> Result<()> {
     let info = measure(&args.file)?;
-    terminal::print(&if args.json { serde_json::to_string_pretty(&info)? } else { table(&info) })
+    if args.json { terminal::print_json(&info) } else { terminal::print(&table(&info)) }
 }
 
 pub fn open(path: &Path) -> Result<Decoder> {

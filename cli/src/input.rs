@@ -1,13 +1,12 @@
 //! The things that can be played or rendered, and how each is handed to an engine. Main thread.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use belfry::scenario::{self, Output, Performance, Scenario};
 use belfry::{Engine, Frame, Layout, Quality, Settings};
-use belfry_assets::bank::Stack;
+use belfry_assets::bank::{Bank, Stack};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 
@@ -182,7 +181,10 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
 
 /// Of TOML files, only a bank says what `format` it has.
 fn is_bank(path: &Path) -> bool {
-    let document = || fs::read_to_string(path).ok()?.parse::<toml_edit::DocumentMut>().ok();
+    let document = || {
+        let source = Bank::read_source(path).ok()?;
+        source.text().contains("format").then(|| source.text().parse::<toml_edit::DocumentMut>().ok())?
+    };
     has_extension(path, "json")
         || has_extension(path, "xml")
         || has_extension(path, "toml") && document().is_some_and(|document| document.contains_key("format"))

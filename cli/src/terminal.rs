@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use belfry::Event;
-use belfry_assets::{Diagnostics, printable};
+use belfry_assets::{Diagnostics, is_printable, printable};
 use console::Term;
 
 /// Writes a result to standard output.
@@ -15,6 +15,19 @@ pub fn print(text: &str) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),
     }
+}
+
+/// Writes JSON to standard output. What a terminal would obey is escaped, which leaves its meaning alone.
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let mut json = String::new();
+    for character in serde_json::to_string_pretty(value)?.chars() {
+        if character == '\n' || is_printable(character) {
+            json.push(character);
+        } else {
+            json += &format!("\\u{:04x}", u32::from(character));
+        }
+    }
+    print(&json)
 }
 
 pub fn note(text: impl Display) {

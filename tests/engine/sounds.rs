@@ -276,3 +276,18 @@ fn a_rule_lets_a_one_shot_keep_its_attack() {
         assert_eq!(peak(&studio.render(SECOND)), 0.5);
     }
 }
+
+#[test]
+fn a_sound_in_code_may_be_only_so_deep_and_so_wide() {
+    use belfry::bank::{Body, Sound};
+    let rig = Rig::mono();
+    let define = |depth: usize, width: usize| {
+        let mut sounds = Definitions::default();
+        let wide = Sound::from(Body::Layers(vec![sounds.clip(&rig.clip(&[0.0])).into(); width]));
+        sounds.add("tree", (2..depth).fold(wide, |inner, _| Body::Layers(vec![inner.into()]).into()));
+        rig.define(sounds).map_err(|error| error.to_string())
+    };
+    define(32, 256).unwrap();
+    assert!([33, 1_000].iter().all(|&depth| define(depth, 1).unwrap_err().contains("32 levels")));
+    assert!(define(2, 257).unwrap_err().contains("the limit is 256"));
+}

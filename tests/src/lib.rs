@@ -25,4 +25,5 @@ pub mod workload;
 #[doc = include_str!("../../docs/space.md")]
 #[doc = include_str!("../../docs/effects.md")]
 #[doc = include_str!("../../docs/sources.md")]
+#[doc = include_str!("../../docs/limits.md")]
 mod docs {}

@@ -31,7 +31,7 @@ pub use mix::{Acoustics, Amount, Cone, Effect, Setting, Snapshot};
 pub use music::{Marker, MusicSet, Sync, Tempo, Transition};
 pub use name::Name;
 pub use paths::Paths;
-pub use read::MAX_BANK_BYTES;
+pub use read::BANK_SIZE;
 pub use rules::{BUILT_IN_SIGNALS, Binding, Condition, Curve, Follow, Pulse, Target, Test, Value};
 pub use sound::{
     Body, Caption, Case, File, Jitter, Law, Limits, Loop, Moment, Order, Shape, Sound, Spatial, Streaming,

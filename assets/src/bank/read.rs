@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::{Bank, Disk, Folder, Paths, check, molen, toml, xml};
-use crate::{Diagnostic, Diagnostics, Source};
+use crate::{Diagnostic, Diagnostics, SizeLimit, Source};
 
 /// How large a bank's file may be: 16 MiB, or some 100,000 sounds.
-pub const MAX_BANK_BYTES: u64 = 16 << 20;
+pub const BANK_SIZE: SizeLimit = SizeLimit { bytes: 16 << 20, kind: "bank or scenario" };
 
 impl Bank {
     /// Reads and checks the file at `path`. Its audio files are not opened.
@@ -16,8 +16,8 @@ impl Bank {
 
     /// The text of the file at `path`, unless it is too large to be a bank.
     pub fn read_source(path: &Path) -> Result<Source, Diagnostic> {
-        within_limit(path, path.metadata().map_or(0, |metadata| metadata.len()))?;
-        Source::read(path)
+        let source = Source::read(path, &BANK_SIZE)?;
+        BANK_SIZE.check_text(&source).map(|()| source)
     }
 
     /// Reads and checks text, whose globs are matched in `folder`.
@@ -29,7 +29,7 @@ impl Bank {
     /// a caller can add its own to the same report. The result is fit to play only if there are no errors.
     /// Fails if the text is not a bank at all.
     pub fn salvage(source: Source, folder: &dyn Folder) -> Result<Self, Diagnostics> {
-        within_limit(source.path(), source.text().len() as u64)?;
+        BANK_SIZE.check_text(&source)?;
         let paths = Paths::new(&source, folder);
         // No TOML document starts with `{`, `/` or `<`, so the content tells the format whatever the file's name.
         let bank = match source.text().trim_start().chars().next() {
@@ -52,12 +52,4 @@ impl Bank {
     fn unless_broken(self) -> Result<Self, Diagnostics> {
         if self.problems.has_errors() { Err(self.problems) } else { Ok(self) }
     }
-}
-
-fn within_limit(path: &Path, bytes: u64) -> Result<(), Diagnostic> {
-    if bytes <= MAX_BANK_BYTES {
-        return Ok(());
-    }
-    let problem = format!("the file has {bytes} bytes, and a bank may have {} MiB", MAX_BANK_BYTES >> 20);
-    Err(Diagnostic::error(&Source::new(path, ""), None, problem).help("split it into several banks"))
 }

@@ -1,11 +1,12 @@
 //! Reads a scenario's banks, and checks the cues against them. Any thread that may block.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Action, Kit, Mix, Name, Play, Scenario, Tenant};
 use crate::Diagnostic;
-use crate::bank::{Bank, Stack};
+use crate::bank::{Bank, MusicSet, Stack};
 use crate::fields::{Field, Reader, Table};
 
 /// The signals that the engine reads for each walker.
@@ -53,7 +54,9 @@ impl Scenario {
 }
 
 pub(super) fn check(reader: &Reader, scenario: &Scenario) {
-    let checker = Checker { reader, banks: &scenario.banks, read: scenario.signals_read() };
+    let checker =
+        Checker { reader, banks: &scenario.banks, read: scenario.signals_read().into_iter().collect() };
+    let mut playing = None;
     for cue in &scenario.cues {
         match &cue.action {
             Action::Play(play) => checker.play(play),
@@ -62,7 +65,10 @@ pub(super) fn check(reader: &Reader, scenario: &Scenario) {
                 signals.iter().for_each(|(signal, _)| checker.signal(signal, on_listener));
             }
             Action::Post(event, _) => checker.event(event),
-            Action::Kit(Kit::Music { set, state, .. }) => checker.music(set.as_ref(), state.as_ref()),
+            Action::Kit(Kit::Music { set, state, .. }) => {
+                playing = checker.music(playing, set.as_ref(), state.as_ref())
+            }
+            Action::Kit(Kit::StopMusic(_)) => playing = None,
             Action::Kit(Kit::Stinger(stinger, _)) => checker.stinger(stinger),
             Action::Mix(Mix::Snapshot(name, _), _)
             | Action::Kit(Kit::Zone { tenant: Tenant::Snapshot(name), .. }) => {
@@ -77,10 +83,10 @@ struct Checker<'a> {
     reader: &'a Reader,
     banks: &'a Stack,
     /// The signals that anything reads.
-    read: Vec<&'a str>,
+    read: BTreeSet<&'a str>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     fn play(&self, play: &Play) {
         play.signals.iter().for_each(|(signal, _)| self.signal(signal, false));
     }
@@ -88,8 +94,10 @@ impl Checker<'_> {
     fn signal(&self, Name { value: name, span }: &Name, on_listener: bool) {
         let as_listeners =
             self.read.iter().filter(|_| on_listener).filter_map(|read| read.strip_prefix("listener."));
-        let known: Vec<&str> = self.read.iter().copied().chain(as_listeners).collect();
-        if !known.contains(&name.as_str()) {
+        let known = self.read.iter().copied().chain(as_listeners);
+        let is_read = self.read.contains(name.as_str())
+            || on_listener && self.read.contains(&*format!("listener.{name}"));
+        if !is_read {
             let problem = format!("nothing reads the signal `{name}`");
             self.reader
                 .report(Diagnostic::warning(&self.reader.source, span.clone(), problem).suggest(name, known));
@@ -106,32 +114,67 @@ impl Checker<'_> {
         }
     }
 
-    fn music(&self, set: Option<&Name>, state: Option<&Name>) {
+    /// Returns the set that is playing afterwards. A state alone is one of that set, or at first of the first.
+    fn music(
+        &self,
+        playing: Option<&'a MusicSet>,
+        set: Option<&Name>,
+        state: Option<&Name>,
+    ) -> Option<&'a MusicSet> {
         let all = || self.banks.banks().flat_map(|bank| &bank.music);
-        let sets = all().map(|music| music.name.text.as_str());
-        if set.is_none_or(|set| self.require("set of music", set, sets.collect())) {
-            let meant = all().filter(|music| set.is_none_or(|set| music.name.text == set.value));
-            let states = meant.flat_map(|music| &music.states).map(|state| state.text.as_str());
-            state.map(|state| self.require("state of music", state, states.collect()));
+        let latest = |set: &MusicSet| self.banks.music(set.name.text);
+        let meant = match (set, state) {
+            (None, None) => return playing,
+            (None, Some(_)) => playing
+                .or_else(|| all().find(|&set| latest(set).is_some_and(|latest| std::ptr::eq(set, latest)))),
+            (Some(set), _) => {
+                if !self.require("set of music", set, || all().map(|music| music.name.text.as_str())) {
+                    return playing;
+                }
+                self.banks.music(set.value.as_str().into())
+            }
+        };
+        let Some(state) = state else { return meant };
+        let has_it = |set: &&MusicSet| set.states.iter().any(|known| known.text == state.value);
+        match (meant.filter(|set| !has_it(set)), all().filter_map(latest).find(has_it)) {
+            (Some(meant), Some(other)) => {
+                let problem = format!("the music `{}` has no state called `{}`", meant.name, state.value);
+                let help = format!("`{0}` has one: write `set = \"{0}\"`", other.name);
+                self.reader.report(self.reader.error(&state.span, problem).help(help));
+            }
+            _ => {
+                _ = self.require("state of music", state, || {
+                    meant.into_iter().flat_map(|set| &set.states).map(|state| state.text.as_str())
+                })
+            }
         }
+        meant
     }
 
     fn stinger(&self, stinger: &Name) {
-        let own = self.banks.banks().flat_map(|bank| &bank.music).flat_map(|music| &music.stingers);
-        let known = own.map(|(name, _)| name.text).chain(self.banks.names());
-        self.require("stinger or sound", stinger, known.map(|name| name.as_str()).collect());
+        if self.banks.find(stinger.value.as_str().into()).is_none() {
+            let own = || self.banks.banks().flat_map(|bank| &bank.music).flat_map(|music| &music.stingers);
+            let known =
+                || own().map(|(name, _)| name.text).chain(self.banks.names()).map(|name| name.as_str());
+            self.require("stinger or sound", stinger, known);
+        }
     }
 
     fn snapshot(&self, name: &Name) {
-        let all = self.banks.banks().flat_map(|bank| &bank.snapshots);
-        self.require("snapshot", name, all.map(|snapshot| snapshot.name.text.as_str()).collect());
+        let all = || self.banks.banks().flat_map(|bank| &bank.snapshots);
+        self.require("snapshot", name, || all().map(|snapshot| snapshot.name.text.as_str()));
     }
 
-    fn require(&self, kind: &str, Name { value: name, span }: &Name, known: Vec<&str>) -> bool {
-        let is_known = known.contains(&name.as_str());
+    fn require<I: Iterator<Item = &'static str>>(
+        &self,
+        kind: &str,
+        Name { value: name, span }: &Name,
+        known: impl Fn() -> I,
+    ) -> bool {
+        let is_known = known().any(|known| known == name);
         if !is_known {
             let problem = self.reader.error(span, format!("no bank has a {kind} called `{name}`"));
-            self.reader.report(problem.suggest(name, known));
+            self.reader.report(problem.suggest(name, known()));
         }
         is_known
     }

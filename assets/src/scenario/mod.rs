@@ -22,9 +22,15 @@ pub use kit::{Kit, Player, Tenant};
 pub use mix::Mix;
 pub use replay::{Question, Replay, Tick};
 
-use crate::bank::Stack;
+use crate::bank::{BANK_SIZE, Stack};
 use crate::fields::{Reader, Table};
-use crate::{Diagnostics, Source};
+use crate::{Diagnostic, Diagnostics, SizeLimit, Source};
+
+/// How large a recording's file may be. Any other scenario may be as large as a bank.
+const RECORDING_SIZE: SizeLimit = SizeLimit { bytes: 128 << 20, kind: "recording" };
+
+/// How many cues a scenario that is no recording may have. All wait in the engine at once.
+pub const MAX_CUES: usize = 1 << 17;
 
 /// The buses that every engine has. The first is the parent of the others.
 pub const STANDARD_BUSES: [&str; 6] = ["master", "music", "sfx", "ui", "voice", "ambience"];
@@ -129,7 +135,16 @@ impl Output {
 impl Scenario {
     /// Reads and checks the file at `path`.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
-        Self::parse(Source::read(path.as_ref())?)
+        Self::parse(Self::read_source(path.as_ref())?)
+    }
+
+    /// The text of the file at `path`, unless it is too large to be a scenario.
+    pub fn read_source(path: &Path) -> Result<Source, Diagnostic> {
+        let source = Source::read(path, &RECORDING_SIZE)?;
+        if !source.text().contains("\n[replay]") {
+            BANK_SIZE.check_text(&source)?;
+        }
+        Ok(source)
     }
 
     /// Reads and checks text.
@@ -156,6 +171,11 @@ impl Scenario {
         let mut scenario = header::read(&mut root, banks);
         let ticks = scenario.replay.as_ref().map(|replay| replay.ticks.len());
         let cues = root.get("cue").map(|cues| cues.list("[[cue]]")).unwrap_or_default();
+        if let Some(excess) = cues.get(MAX_CUES).filter(|_| ticks.is_none()) {
+            return Err(excess
+                .error(format!("a scenario may have {MAX_CUES} cues, and this has {}", cues.len()))
+                .into());
+        }
         scenario.cues = cues.iter().filter_map(|cue| read_cue::read(cue.table("[[cue]]")?, ticks)).collect();
         scenario.cues.sort_by_key(|cue| cue.taken.map(|taken| taken.tick).ok_or(cue.at));
         root.finish("a scenario");

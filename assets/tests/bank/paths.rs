@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use belfry_assets::Source;
-use belfry_assets::bank::{Bank, MAX_BANK_BYTES};
+use belfry_assets::bank::{BANK_SIZE, Bank};
 
 use crate::rig::{Archive, assert_problems, files, source};
 
@@ -103,7 +103,7 @@ fn a_bank_saved_on_windows_is_the_same() {
 #[test]
 fn a_huge_file_is_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len(MAX_BANK_BYTES + 1).unwrap();
+    file.as_file().set_len(BANK_SIZE.bytes + 1).unwrap();
     assert!(Bank::read(file.path()).unwrap_err().to_string().contains("may have 16 MiB"));
     fs::write(file.path(), "format = 'belfry/bank@1'").unwrap();
     assert!(Bank::read(file.path()).is_ok());

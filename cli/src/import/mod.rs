@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use belfry_assets::bank::{Bank, Body, Disk, Paths};
-use belfry_assets::{Source, printable};
+use belfry_assets::{Diagnostics, Source, printable};
 use clap::builder::NonEmptyStringValueParser as NotEmpty;
 
 use crate::{interrupt, terminal};
@@ -105,11 +105,12 @@ pub fn run(args: &Args) -> Result<()> {
 /// The bank as it is on the disk, byte-order mark and all, if it is there.
 fn saved_text(bank: &Path) -> Result<Option<String>> {
     let context = || format!("cannot read {}", bank.display());
-    bank.try_exists()
-        .with_context(context)?
-        .then(|| fs::read_to_string(bank))
-        .transpose()
-        .with_context(context)
+    if !bank.try_exists().with_context(context)? {
+        return Ok(None);
+    }
+    // Refuses a file that is too large.
+    Bank::read_source(bank).map_err(Diagnostics::from)?;
+    fs::read_to_string(bank).map(Some).with_context(context)
 }
 
 /// The files that an entry names itself, from the bank's folder.

@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.plot {
         draw(&plan, &scenario, path).with_context(writing(path))?;
     }
-    terminal::print(&if args.json { serde_json::to_string_pretty(&plan)? } else { text::tables(&plan) })?;
+    if args.json { terminal::print_json(&plan) } else { terminal::print(&text::tables(&plan)) }?;
     for warning in &plan.warnings {
         format!("warning: {warning}").lines().for_each(terminal::note);
     }

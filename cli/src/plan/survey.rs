@@ -70,7 +70,7 @@ impl<'a> Survey<'a> {
             errors: Tally::default(),
             unknown: HashSet::new(),
         };
-        scenario.problems.iter().for_each(|problem| survey.warn(&problem.to_string()));
+        scenario.problems.spelled_out().iter().for_each(|problem| survey.warn(problem));
         survey
     }
 

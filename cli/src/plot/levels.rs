@@ -95,7 +95,7 @@ fn draw_legend(canvas: &mut Canvas, panel: Area, entries: &[(&str, Colour)]) {
     let (left, mut y) = (panel.right() + 14, panel.top + 8);
     for &(name, colour) in shown {
         canvas.fill(Area { left, top: y - 5, width: 16, height: 10 }, colour);
-        canvas.text(name, (left + 24, y), Align::Left, TEXT);
+        canvas.text(&belfry_assets::printable(name), (left + 24, y), Align::Left, TEXT);
         y += LEGEND_PITCH;
     }
     if !rest.is_empty() {

@@ -67,7 +67,7 @@ impl Plot {
             });
 
         let mut canvas = Canvas::new(levels.right() + RIGHT_MARGIN, bottom + TIME_AXIS_HEIGHT)?;
-        canvas.text(title, (LEFT_MARGIN, 20), Align::Left, TEXT);
+        canvas.text(&belfry_assets::printable(title), (LEFT_MARGIN, 20), Align::Left, TEXT);
         for area in [waveform, spectrogram, levels] {
             self.timeline.draw_grid(&mut canvas, area);
         }

@@ -9,9 +9,12 @@ mod errors;
 mod import;
 mod info;
 #[cfg(target_os = "linux")]
+mod limits;
 mod mix;
+#[cfg(target_os = "linux")]
 mod no_device;
 mod plan;
 mod render;
 mod rig;
 mod space;
+mod text;

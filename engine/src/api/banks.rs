@@ -144,7 +144,7 @@ impl Engine {
         for Mount { bank, .. } in library.mounts.iter().map(Arc::as_ref).filter(|it| ids.contains(&it.id)) {
             let own = between.iter().filter(|problem| problem.source.path() == bank.source.path());
             let problems: Diagnostics = bank.problems.iter().chain(own).cloned().collect();
-            self.core.hub.warn(problems.iter());
+            self.core.hub.warn(problems.spelled_out());
         }
     }
 

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{self, Path};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use belfry_assets::Source;
-use belfry_assets::bank::{Bank, Body, Disk, Entry, File, Folder, Sound, Streaming};
+use belfry_assets::bank::{BANK_SIZE, Bank, Body, Disk, Entry, File, Folder, Sound, Streaming};
 use ustr::Ustr;
 
 use crate::loading::{Input, Loader};
@@ -117,9 +117,12 @@ impl Origin {
             Self::Disk(_) => Bank::read(path),
             Self::Archive(archive) => {
                 let failed = |cause| Error::Open { name: path.display().to_string(), cause: Arc::new(cause) };
-                let mut text = String::new();
-                archive.open(path).and_then(|mut file| file.read_to_string(&mut text)).map_err(failed)?;
-                Bank::parse(Source::new(path, &text), &**archive)
+                let file = archive.open(path).map_err(failed)?;
+                Bank::parse(
+                    Source::read_from(path, file, &BANK_SIZE)
+                        .map_err(|problem| Error::Bank(problem.into()))?,
+                    &**archive,
+                )
             }
         };
         parsed.map_err(Error::Bank)

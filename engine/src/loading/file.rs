@@ -11,6 +11,9 @@ use belfry_decode::Decoder;
 use crate::Error;
 use crate::control::lock;
 
+/// The largest file that is read into memory as it is.
+const MOST_HELD_BYTES: u64 = 512 << 20;
+
 /// What audio can be read from.
 pub trait Input: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Input for T {}
@@ -78,10 +81,22 @@ impl AudioFile {
     }
 
     pub(crate) fn read_all(&self) -> Result<Vec<u8>, Error> {
-        let mut bytes = Vec::new();
-        let failed = |cause| Error::Open { name: self.name.to_string(), cause: Arc::new(cause) };
-        self.guard(|| (self.open)().and_then(|mut file| file.read_to_end(&mut bytes)).map_err(failed))?;
-        Ok(bytes)
+        let read = || {
+            let mut file = (self.open)()?;
+            let length = file.seek(SeekFrom::End(0))?;
+            if length > MOST_HELD_BYTES {
+                let problem =
+                    format!("the file is too large to hold in memory, over {} MiB", MOST_HELD_BYTES >> 20);
+                return Err(io::Error::new(io::ErrorKind::FileTooLarge, problem));
+            }
+            file.rewind()?;
+            let mut bytes = Vec::new();
+            bytes.try_reserve_exact(length as usize)?;
+            file.take(length).read_to_end(&mut bytes).map(|_| bytes)
+        };
+        self.guard(|| {
+            read().map_err(|cause| Error::Open { name: self.name.to_string(), cause: Arc::new(cause) })
+        })
     }
 
     /// Makes an error of a panic in the game's opener or reader, so that nobody waits for ever.

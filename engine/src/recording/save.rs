@@ -28,7 +28,7 @@ impl Recorder {
             (recorder.text(folder), recorder.gaps(), recorder.cues.clips.clone(), recorder.cues.banks.clone())
         };
         for (bank, mounted) in banks {
-            if !Source::read(&bank).is_ok_and(|now| now.text() == mounted.text()) {
+            if !belfry_assets::bank::Bank::read_source(&bank).is_ok_and(|now| now.text() == mounted.text()) {
                 gaps.push(format!("{}: it is no longer as it was mounted", bank.display()));
             }
         }

@@ -22,7 +22,6 @@ mod replay;
 
 use std::path::{Path, PathBuf};
 
-use belfry_assets::Source;
 use belfry_assets::bank::Stack;
 use belfry_assets::scenario::{Action, Mix, STANDARD_BUSES};
 pub use belfry_assets::scenario::{Output, Scenario};
@@ -40,7 +39,7 @@ pub fn read(path: impl AsRef<Path>) -> Result<Scenario, Diagnostics> {
 
 /// As [`read`], with more banks on top of those that it lists.
 pub fn read_with(path: impl AsRef<Path>, more_banks: &[PathBuf]) -> Result<Scenario, Diagnostics> {
-    let scenario = Scenario::salvage_with(Source::read(path.as_ref())?, more_banks)?;
+    let scenario = Scenario::salvage_with(Scenario::read_source(path.as_ref())?, more_banks)?;
     if !scenario.problems.has_errors() {
         return Ok(scenario);
     }

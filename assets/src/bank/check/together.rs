@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{MOST_SUGGESTIONS, error, growth, mix, warning};
+use super::{error, growth, mix, warning};
 use crate::Diagnostic;
 use crate::bank::index::alias_key;
 use crate::bank::stack::prefixes;
@@ -23,9 +23,8 @@ pub fn together(stack: &Stack) -> Vec<Diagnostic> {
 
 fn unknown_sounds(stack: &Stack, bank: &Bank) -> impl Iterator<Item = Diagnostic> {
     let unknown = sounds_named(bank).into_iter().filter(|name| stack.find(name.text).is_none());
-    unknown.enumerate().map(|(count, name)| {
-        let problem = error(bank, name, format!("there is no sound called `{name}`"));
-        if count < MOST_SUGGESTIONS { problem.suggest(&name.text, stack.names()) } else { problem }
+    unknown.map(|name| {
+        error(bank, name, format!("there is no sound called `{name}`")).suggest(&name.text, stack.names())
     })
 }
 
@@ -72,10 +71,9 @@ fn idle_cooldowns(stack: &Stack, bank: &Bank) -> Vec<Diagnostic> {
     }
     let known: HashSet<_> = stack.entries().flat_map(|(_, entry)| prefixes(entry.id.text.as_str())).collect();
     let idle = bank.cooldowns.iter().filter(|(prefix, _)| !known.contains(prefix.text.as_str()));
-    let problem = |(count, (prefix, _)): (usize, &(Name, _))| {
+    let problem = |(prefix, _): &(Name, _)| {
         let problem = warning(bank, prefix, format!("no sound's id begins with the parts `{prefix}`"));
-        let problem = problem.help("a prefix is whole parts of an id: `ui` covers `ui.click`");
-        if count < MOST_SUGGESTIONS { problem.suggest(&prefix.text, &known) } else { problem }
+        problem.help("a prefix is whole parts of an id: `ui` covers `ui.click`").suggest(&prefix.text, &known)
     };
-    idle.enumerate().map(problem).collect()
+    idle.map(problem).collect()
 }

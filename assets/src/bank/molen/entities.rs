@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::json::{Field, Object};
 use crate::bank::check::MOST_SUGGESTIONS;
-use crate::bank::{MAX_BANK_BYTES, MAX_DEPTH, Name};
+use crate::bank::{BANK_SIZE, MAX_DEPTH, Name};
 
 /// How much text the entities may come to with their prefabs written out, which bounds the work of reading.
-const MOST_EXPANDED_BYTES: usize = 2 * MAX_BANK_BYTES as usize;
+const MOST_EXPANDED_BYTES: usize = 2 * BANK_SIZE.bytes as usize;
 
 pub struct Entity<'a> {
     /// Its id, or `entityN` for the Nth if it has none.

@@ -157,3 +157,25 @@ fn the_picture_has_a_bar_where_a_clip_plays_and_replaces_no_input() {
         rig.run(&["plan", "scene.toml", "--plot", input]).assert_failed(1, "will not overwrite");
     }
 }
+
+#[test]
+fn a_state_of_another_set_of_music_is_one_error_with_its_line() {
+    let rig = rig("{ play = 'bell' }");
+    rig.write(
+        "music.toml",
+        "format = 'belfry/bank@1'\nmusic.town.calm = 'a.wav'\nmusic.cave.dread = 'a.wav'",
+    );
+    let scene = |set| {
+        format!(
+            "seconds = 2\nbanks = ['music.toml']\ncue = [{{ music.set = '{set}' }},\n{{ at = 1, music.state = 'dread' }}]"
+        )
+    };
+    rig.write("scene.toml", scene("cave"));
+    rig.succeed(&["plan", "scene.toml"]);
+    rig.write("scene.toml", scene("town"));
+    let run = rig.run(&["plan", "scene.toml"]);
+    for part in ["the music `town` has no state called `dread`", "scene.toml:4:", "set = \"cave\""] {
+        run.assert_failed(1, part);
+    }
+    assert_eq!(run.stderr.matches("error:").count(), 1, "{}", run.stderr);
+}
