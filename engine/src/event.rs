@@ -37,8 +37,8 @@ pub enum Event {
     BadValue { setting: &'static str },
     /// A clip that was loading in the background is ready.
     Loaded(Clip),
-    /// Something failed where no `Result` could say so: a load in the background, a stream, a reload, or a
-    /// change to music that there is not.
+    /// Something failed where no `Result` could say so: a load in the background, a stream, a reload, a
+    /// change to music that there is not, or a timed route that has become a cycle.
     Failed(Error),
     /// A file plays, but something is wrong with it. The text names the file.
     Warning(String),

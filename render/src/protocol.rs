@@ -261,6 +261,11 @@ impl Link {
         }
     }
 
+    /// Whether the renderer holds every packet.
+    pub fn is_stalled(&self) -> bool {
+        self.spare.is_empty()
+    }
+
     /// Has `fill` fill a packet, and sends it. Does nothing while the renderer holds them all.
     ///
     /// An empty packet goes out only to fetch news, so only if no other is on its way. Returns whether one went.

@@ -183,3 +183,17 @@ fn a_fifth_send_is_refused() {
     let is_refusal = |event: &&Event| matches!(event, Event::BadValue { .. } | Event::Skipped { .. });
     assert_eq!(rig.update().iter().filter(is_refusal).count(), 2);
 }
+
+#[test]
+fn a_timed_route_that_has_become_a_cycle_is_reported() {
+    let mut rig = Rig::mono();
+    let [a, b] = ["a", "b"].map(|name| rig.add_bus(name, BusId::SFX).unwrap());
+    rig.play(rig.constant(0.5).bus(b));
+    rig.at(Frame(5_000)).bus(a).set_parent(b).unwrap();
+    rig.bus(a).set_parent(BusId::SFX).unwrap();
+    rig.bus(b).set_parent(a).unwrap();
+    assert_eq!(rig.settled(), [0.5]);
+    let failure = |event| if let Event::Failed(error) = event { Some(error.to_string()) } else { None };
+    let failures: Vec<_> = rig.update().into_iter().filter_map(failure).collect();
+    assert_eq!(failures, ["cannot route the bus \"a\" to \"b\": by its time, that would make a cycle"]);
+}

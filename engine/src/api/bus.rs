@@ -26,7 +26,7 @@ impl Engine {
     /// Adds a bus that feeds `parent`, at unity.
     pub fn add_bus(&self, name: &str, parent: BusId) -> Result<BusId, Error> {
         let mut desk = self.core.hub.desk();
-        let is_taken = desk.open_buses().any(|bus| *bus.name == *name);
+        let is_taken = desk.bus_named(name).is_some();
         let added = if is_taken {
             Err("there already is one".into())
         } else {
@@ -36,16 +36,14 @@ impl Engine {
             added.map_err(|problem| Error::Invalid(format!("cannot add a bus named {name:?}: {problem}")))?;
         desk.push((None, Call::AddBus { id, name: name.into(), parent }));
         desk.report.add_bus(id, name);
-        super::mix::apply(&mut desk, None, 0);
+        super::mix::apply_to(desk.report.buses.len() - 1, &mut desk, None, 0);
         Ok(id)
     }
 
     /// The bus with this name.
     pub fn find_bus(&self, name: &str) -> Result<BusId, Error> {
         let desk = self.core.hub.desk();
-        let found = desk.open_buses().find(|bus| *bus.name == *name);
-        found
-            .map(|bus| bus.id)
+        desk.bus_named(name)
             .ok_or_else(|| Error::unknown("bus", name, desk.open_buses().map(|bus| &*bus.name)))
     }
 }
@@ -84,7 +82,7 @@ impl Bus<'_> {
 
     /// Crosses over to feeding another bus. A cycle is refused.
     pub fn set_parent(self, parent: BusId) -> Result<Self, Error> {
-        let mut desk = self.engine.core.hub.desk();
+        let mut desk = self.engine.core.hub.desk_with_room();
         desk.graph.check_route(self.id, parent).map_err(|problem| self.refusal(&desk, "move", &problem))?;
         desk.graph.parents.insert(self.id, parent);
         desk.push((self.engine.stamp(), Call::Bus(self.id, BusCall::Parent(parent), self.over)));
@@ -94,10 +92,11 @@ impl Bus<'_> {
     /// Feeds its output to another bus as well as to its parent, or changes the gain at which it does.
     /// A cycle is refused.
     pub fn send(self, to: BusId, gain: impl Into<Amount>) -> Result<Self, Error> {
+        let gain = gain.into().checked();
         let mut desk = self.engine.core.hub.desk();
         desk.graph.add_send(self.id, to).map_err(|problem| self.refusal(&desk, "add a send to", &problem))?;
         drop(desk);
-        Ok(self.call(gain.into().checked().map(|gain| BusCall::Send(to, Some(gain)))))
+        Ok(self.call(gain.map(|gain| BusCall::Send(to, Some(gain)))))
     }
 
     /// Undoes [`send`](Self::send).

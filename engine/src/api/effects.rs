@@ -88,7 +88,7 @@ impl Bus<'_> {
         let config = &self.engine.core.config;
         effect.prepare(&Format { sample_rate: config.sample_rate, layout: config.layout, simd: config.simd });
 
-        let (mut desk, stamp) = (self.engine.core.hub.desk(), self.engine.stamp());
+        let (mut desk, stamp) = (self.engine.core.hub.desk_with_room(), self.engine.stamp());
         let (id, bus) = (EffectId(desk.next_serial()), self.id);
         let installed = Installed { bus, name, key, parameters: parameters.clone() };
         desk.graph

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// How many instances can exist at once. A play beyond that is refused.
-pub const MAX_INSTANCES: usize = 1 << 20;
+pub const MAX_INSTANCES: usize = 1 << 17;
 
 /// A game's sound. Clones are cheap, and share one engine from any thread.
 ///
@@ -214,7 +214,7 @@ impl Engine {
         if let Placement::At(position) = &mut play.placement {
             *position = self.place(position.to_array()).unwrap_or_default();
         }
-        let desk = &mut *self.core.hub.desk();
+        let desk = &mut *self.core.hub.desk_with_room();
         // A timed play is judged when its time comes.
         let mut admitted = true;
         if let (Playable::Sound(sound), None, None) = (&play.subject, self.stamp, play.bad_value) {
@@ -287,7 +287,7 @@ impl Engine {
     /// Appends the call, or reports the value that made it meaningless.
     #[inline]
     pub(super) fn call(&self, call: Result<Call, BadValue>) {
-        let mut desk = self.core.hub.desk();
+        let mut desk = self.core.hub.desk_with_room();
         match call {
             Ok(call) => desk.push((self.stamp, call)),
             Err(setting) => desk.tell(Event::BadValue { setting }),

@@ -172,7 +172,7 @@ impl Instance<'_> {
 
     /// Makes a call whose result queries should show at once.
     fn transport(self, call: InstanceCall, foresee: impl FnOnce(&mut Status)) -> Self {
-        let (mut desk, stamp) = (self.engine.core.hub.desk(), self.engine.stamp());
+        let (mut desk, stamp) = (self.engine.core.hub.desk_with_room(), self.engine.stamp());
         let calls = desk.next_call();
         let Some(entry) = desk.instances.get_mut(self.id.0) else { return self };
         if stamp.is_none() {

@@ -35,19 +35,22 @@ impl Default for Mix {
 
 /// Sends each bus whose slider has changed its new gain.
 pub(super) fn apply(desk: &mut Desk, at: Option<u64>, over: u64) {
-    for index in 0..desk.report.buses.len() {
-        let (Mix { preferences, leaders }, id) = (&desk.mix, desk.report.buses[index].id);
-        let own = |bus: BusId| {
-            let name = desk.report.buses.iter().find(|other| other.id == bus).map_or("", |bus| &bus.name);
-            let slider = preferences.sliders.get(name).and_then(|&slider| Gain(slider).checked().ok());
-            if preferences.muted.contains(name) { 0.0 } else { slider.unwrap_or(1.0) }
-        };
-        let gain = Gain(
-            own(id) * leaders.get(&id).filter(|&&leader| leader != id).map_or(1.0, |&leader| own(leader)),
-        );
-        if std::mem::replace(&mut desk.report.buses[index].slider, gain) != gain {
-            desk.push((at, Call::Bus(id, BusCall::Gain(Factor::Slider, gain.0.into()), over)));
-        }
+    (0..desk.report.buses.len()).for_each(|index| apply_to(index, desk, at, over));
+}
+
+/// The same for the bus at one place in the report.
+pub(super) fn apply_to(index: usize, desk: &mut Desk, at: Option<u64>, over: u64) {
+    let (Mix { preferences, leaders }, buses) = (&desk.mix, &desk.report.buses);
+    let own = |name: &str| {
+        let slider = preferences.sliders.get(name).and_then(|&slider| Gain(slider).checked().ok());
+        if preferences.muted.contains(name) { 0.0 } else { slider.unwrap_or(1.0) }
+    };
+    let id = buses[index].id;
+    let leader = leaders.get(&id).filter(|&&leader| leader != id);
+    let leader = leader.and_then(|&leader| buses.iter().find(|bus| bus.id == leader));
+    let gain = Gain(own(&buses[index].name) * leader.map_or(1.0, |leader| own(&leader.name)));
+    if std::mem::replace(&mut desk.report.buses[index].slider, gain) != gain {
+        desk.push((at, Call::Bus(id, BusCall::Gain(Factor::Slider, gain.0.into()), over)));
     }
 }
 

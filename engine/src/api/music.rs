@@ -150,7 +150,7 @@ impl Music<'_> {
         call: Call,
         foresee: impl FnOnce(&Desk, (Option<Piece>, f32)) -> (Option<Piece>, f32),
     ) -> Self {
-        let (mut desk, stamp) = (self.engine.core.hub.desk(), self.engine.stamp());
+        let (mut desk, stamp) = (self.engine.core.hub.desk_with_room(), self.engine.stamp());
         if stamp.is_none() {
             let (piece, intensity) = foresee(&desk, foreseen(&desk));
             desk.music = (piece, intensity, desk.next_call());

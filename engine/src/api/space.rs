@@ -22,7 +22,7 @@ impl Engine {
     /// Adds something that sounds can play [on](crate::Play::on). It lasts until it is removed.
     pub fn add_emitter(&self, position: impl Into<[f32; 3]>) -> EmitterId {
         let position = self.place(position);
-        let mut desk = self.core.hub.desk();
+        let mut desk = self.core.hub.desk_with_room();
         let id = EmitterId(desk.emitters.add(()));
         let position =
             position.inspect_err(|setting| desk.tell(Event::BadValue { setting })).unwrap_or_default();

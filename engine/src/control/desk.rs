@@ -13,10 +13,14 @@ use crate::api::Mix;
 use crate::ids::Table;
 use crate::library::{Cooldowns, Library, Piece};
 use crate::recording::Script;
-use crate::{BusReport, EmitterId, Event, InstanceId, MAX_INSTANCES, Play, Refusal, Report, State, units};
+use crate::{
+    BusId, BusReport, EmitterId, Event, InstanceId, MAX_INSTANCES, Play, Refusal, Report, State, units,
+};
 
 /// How many uncollected events are kept.
 const MAX_EVENTS: usize = 65_536;
+/// How many calls a game may be ahead of the control thread.
+const MOST_WAITING_CALLS: usize = 65_536;
 
 /// What the game can ask about an instance.
 #[derive(Clone, Copy)]
@@ -75,6 +79,8 @@ pub(crate) struct Desk {
     published: u64,
     /// How often the game has committed.
     pub commits: u64,
+    /// Whether a control thread is there to take the calls.
+    pub is_attended: bool,
     pub instances: Table<Entry>,
     pub emitters: Table<()>,
     /// The latest number given to a duck, a zone or a bank.
@@ -103,6 +109,7 @@ impl Desk {
             taken: 0,
             published: 0,
             commits: 0,
+            is_attended: false,
             instances: Table::default(),
             emitters,
             serial: 0,
@@ -126,6 +133,10 @@ impl Desk {
     /// The buses that the game has not removed.
     pub fn open_buses(&self) -> impl Iterator<Item = &BusReport> {
         self.report.buses.iter().filter(|bus| self.graph.has(bus.id))
+    }
+
+    pub fn bus_named(&self, name: &str) -> Option<BusId> {
+        self.report.buses.iter().find(|bus| *bus.name == *name && self.graph.has(bus.id)).map(|bus| bus.id)
     }
 
     pub fn next_serial(&mut self) -> u64 {
@@ -160,6 +171,11 @@ impl Desk {
         !self.calls.is_empty()
     }
 
+    #[inline]
+    pub fn is_swamped(&self) -> bool {
+        self.is_attended && self.calls.len() >= MOST_WAITING_CALLS
+    }
+
     /// Returns whether there is anything to take.
     pub fn commit(&mut self) -> bool {
         self.committed = self.calls.len();
@@ -169,7 +185,7 @@ impl Desk {
 
     /// Moves calls into the empty `into`, and returns how many have ever been taken.
     pub fn take_calls(&mut self, into: &mut Vec<Stamped>, everything: bool) -> u64 {
-        if everything || self.committed == self.calls.len() {
+        if everything || self.is_swamped() || self.committed == self.calls.len() {
             mem::swap(into, &mut self.calls);
         } else {
             into.extend(self.calls.drain(..self.committed));

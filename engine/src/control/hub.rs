@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
-use std::thread::Thread;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, Thread};
 
 use super::loudness::LoudnessMeters;
 use super::{Desk, lock};
@@ -14,6 +14,8 @@ use crate::recording::Recorder;
 
 pub(crate) struct Hub {
     desk: Mutex<Desk>,
+    /// Rung when a swamped desk has been cleared, or never will be.
+    pub desk_cleared: Condvar,
     pub loudness: Mutex<LoudnessMeters>,
     pub zones: Mutex<ZoneTable>,
     pub recorder: Option<Mutex<Recorder>>,
@@ -30,6 +32,7 @@ impl Hub {
     pub fn new(clock: Arc<AtomicU64>, sample_rate: u32, recorder: Option<Recorder>) -> Self {
         Self {
             desk: Mutex::new(Desk::new(sample_rate)),
+            desk_cleared: Condvar::new(),
             zones: Mutex::default(),
             loudness: Mutex::default(),
             recorder: recorder.map(Mutex::new),
@@ -45,6 +48,24 @@ impl Hub {
     #[inline]
     pub fn desk(&self) -> MutexGuard<'_, Desk> {
         lock(&self.desk)
+    }
+
+    /// The desk, for a call. A flood that the control thread cannot keep up with waits here, or it would
+    /// fill memory.
+    #[inline]
+    pub fn desk_with_room(&self) -> MutexGuard<'_, Desk> {
+        let desk = self.desk();
+        if desk.is_swamped() { self.wait_for_room(desk) } else { desk }
+    }
+
+    #[cold]
+    fn wait_for_room<'a>(&self, desk: MutexGuard<'a, Desk>) -> MutexGuard<'a, Desk> {
+        // The control thread runs the game's code when it starts a generator.
+        if self.control_thread.get().is_some_and(|control| control.id() == thread::current().id()) {
+            return desk;
+        }
+        self.wake();
+        self.desk_cleared.wait_while(desk, |desk| desk.is_swamped()).unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Tells the recorder something, if there is one. `tell` must not go to the desk.

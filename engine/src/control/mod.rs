@@ -65,7 +65,12 @@ impl Control {
     pub fn tick(&mut self, everything: bool) {
         let underruns = self.hear(usize::MAX);
         self.fit_voices_to_load();
-        let taken = self.hub.desk().take_calls(&mut self.calls, everything);
+        let mut desk = self.hub.desk();
+        if desk.is_swamped() {
+            self.hub.desk_cleared.notify_all();
+        }
+        let taken = desk.take_calls(&mut self.calls, everything);
+        drop(desk);
         self.decide(self.hub.now().max(self.director.scene.now), taken, underruns);
     }
 
@@ -102,8 +107,15 @@ impl Control {
         if is_recorded {
             director.scene.chance.keep();
         }
+        let had_calls = !calls.is_empty();
         director.apply(now, calls.drain(..));
         let sent = match link {
+            Some(link) if link.is_stalled() => {
+                if had_calls {
+                    director.clear_away();
+                }
+                false
+            }
             Some(link) => link.send(|packet| director.direct(packet)),
             None => {
                 director.direct(&mut Packet::default());
@@ -117,6 +129,7 @@ impl Control {
         }
         heap::collect();
         self.top_up_streams();
+        self.director.scene.loader.relieve();
         let mut loudness = lock(&self.hub.loudness);
         loudness.measure();
 

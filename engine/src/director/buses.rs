@@ -12,7 +12,7 @@ use super::Timing;
 use super::dial::Dial;
 use super::inserts::Inserts;
 use crate::control::{BusCall, Factor};
-use crate::{BusId, BusReport, Gain, Value};
+use crate::{BusId, BusReport, Event, Gain, Value};
 
 /// What `music`, `voice` and `ui` add to a sound's priority.
 const FOREGROUND_PRIORITY: i32 = 100;
@@ -127,7 +127,15 @@ impl Buses {
         line.take(self.slots.len()).any(|bus| bus.id == ancestor)
     }
 
-    pub fn steer(&mut self, id: BusId, call: BusCall, now: u64, over: u64, timing: Timing) {
+    pub fn steer(
+        &mut self,
+        id: BusId,
+        call: BusCall,
+        now: u64,
+        over: u64,
+        timing: Timing,
+        events: &mut Vec<Event>,
+    ) {
         match (call, self.get_mut(id)) {
             (_, None) | (BusCall::Stop, _) => {}
             (BusCall::Gain(factor, amount), Some(bus)) => {
@@ -136,7 +144,7 @@ impl Buses {
             (BusCall::Pause(paused), Some(bus)) => (bus.paused, bus.pause_request) = (paused, Some(over)),
             (call, _) => {
                 self.waiting.push_back((id, call, over));
-                self.change_routes(now, timing);
+                self.change_routes(now, timing, events);
             }
         }
     }
@@ -157,9 +165,10 @@ impl Buses {
         now: u64,
         timing: Timing,
         seconds: f32,
+        events: &mut Vec<Event>,
         read: impl Fn(Ustr) -> Option<Value> + Copy,
     ) -> bool {
-        self.change_routes(now, timing);
+        self.change_routes(now, timing, events);
         let buses = self.slots.iter_mut().flatten();
         let dials =
             buses.flat_map(|bus| bus.gains.iter_mut().chain(bus.sends.iter_mut().map(|(_, gain)| gain)));

@@ -9,6 +9,8 @@ use super::buses::Buses;
 
 use crate::{BusId, Duck, DuckId};
 
+const MOST_DUCKS: usize = 1_024;
+
 struct Envelope {
     id: DuckId,
     buses: Vec<BusId>,
@@ -37,6 +39,10 @@ pub(super) struct Ducks {
 }
 
 impl Ducks {
+    pub fn is_full(&self) -> bool {
+        self.envelopes.len() >= MOST_DUCKS
+    }
+
     pub fn start(&mut self, id: DuckId, duck: Duck, now: u64, timing: Timing) {
         let [attack, release_frames] =
             [duck.attack, duck.release].map(|time| timing.frames(time).max(timing.declick));
@@ -48,6 +54,8 @@ impl Ducks {
 
     pub fn release(&mut self, id: DuckId, now: u64, over: Option<u64>, timing: Timing) {
         self.expected.remove(&id);
+        // One that has had no time to act needs no release, and must not pile up while time stands still.
+        self.envelopes.retain(|duck| duck.id != id || duck.attack.start < now);
         if let Some(duck) = self.envelopes.iter_mut().find(|duck| duck.id == id && now < duck.release.start) {
             let frames = over.unwrap_or(duck.release_frames).max(timing.declick);
             duck.release = Ramp::linear(duck.at(now), 1.0, now, frames);

@@ -42,6 +42,11 @@ impl Inserts {
     pub fn steer(&mut self, id: EffectId, call: EffectCall, now: u64, over: u64, timing: Timing) {
         let Some(placed) = self.placed.get_mut(&id) else { return };
         let slot = placed.bus.slot;
+        if !matches!(call, EffectCall::Set(..)) {
+            // This one takes the place of those that are unsent, so that a stall piles up none.
+            self.commands
+                .retain(|old| !matches!(old, Command::Bus(_, BusChange::Insert(other, _)) if *other == id.0));
+        }
         let mut send = |change| self.commands.push(Command::Bus(slot, BusChange::Insert(id.0, change)));
         let wet = |to| InsertChange::Wet(Ramp::linear(0.0, to, now, over.max(timing.declick)));
         match call {
@@ -53,11 +58,20 @@ impl Inserts {
                     .for_each(|dial| dial.set(amount.clone(), now, over, timing, placed.heard));
             }
             EffectCall::Bypass(bypassed) => send(wet(f32::from(!bypassed))),
+            EffectCall::Remove if !placed.heard => self.withdraw(id),
             EffectCall::Remove => {
                 [wet(0.0), InsertChange::Remove].into_iter().for_each(send);
                 self.placed.remove(&id);
             }
         }
+    }
+
+    /// Drops one that the renderer has not had.
+    fn withdraw(&mut self, id: EffectId) {
+        self.placed.remove(&id);
+        let Some(gone) = self.arriving.extract_if(.., |new| new.insert.id == id.0).next() else { return };
+        let ahead = self.arriving.iter_mut().filter(|new| new.before == Some(id.0));
+        ahead.for_each(|new| new.before = gone.before);
     }
 
     /// Drops those of a bus that has been removed. The renderer lets them ring out.

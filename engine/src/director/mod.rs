@@ -44,6 +44,9 @@ use crate::{EffectId, Event, Report};
 use instances::Instances;
 use kit::Kit;
 
+/// How many timed calls can wait. Past that the soonest is applied early, so that none is lost.
+const MOST_TIMED_CALLS: usize = 1 << 18;
+
 pub(crate) struct Director {
     pub scene: Scene,
     /// Timed calls, by the frame at which they apply and then in the order made.
@@ -98,6 +101,7 @@ impl Director {
             let (at, call) = due.remove();
             self.perform(at, call);
         }
+        let mut early = 0;
         for (at, mut call) in calls {
             if let Call::Play(id, play) = call {
                 // It exists from now on, so that no call to it is lost while it waits.
@@ -119,8 +123,24 @@ impl Director {
             } else {
                 self.timed_calls += 1;
                 self.agenda.insert((due, self.timed_calls), (at, call));
+                if self.agenda.len() > MOST_TIMED_CALLS
+                    && let Some((_, (at, call))) = self.agenda.pop_first()
+                {
+                    self.perform(at, call);
+                    early += 1;
+                }
             }
         }
+        if early > 0 {
+            let warning = format!("{early} timed calls came early, as only {MOST_TIMED_CALLS} can wait");
+            self.scene.tell(Event::Warning(warning));
+        }
+    }
+
+    /// While the renderer is stalled, frees what has come and gone without its knowing.
+    pub fn clear_away(&mut self) {
+        self.instances.see_off_the_cancelled(&mut self.scene);
+        self.scene.space.clear_away(&mut self.scene.outbox.removed_emitters);
     }
 
     #[inline]
@@ -138,7 +158,9 @@ impl Director {
                 instances.stop_bus(id, at, over, scene);
                 kit.dialogue.stop_bus(id, instances, scene);
             }
-            Call::Bus(id, call, over) => scene.buses.steer(id, call, now, over, timing),
+            Call::Bus(id, call, over) => {
+                scene.buses.steer(id, call, now, over, timing, &mut scene.outbox.events)
+            }
             Call::AddEffect(id, effect, over) if scene.buses.open(effect.bus).is_some() => {
                 scene.buses.inserts.add(id, *effect, now, over, timing);
                 scene.buses.reorder();
@@ -152,7 +174,11 @@ impl Director {
             Call::Emitter(id, call, over) => scene.space.steer(id, call, now, over),
             Call::Signal(emitter, signal, value, over) => scene.set_signal(emitter, signal, value, over),
             Call::Duck(id, duck) if scene.ducks.expected.remove(&id) => {
-                scene.ducks.start(id, duck, now, timing)
+                if scene.ducks.is_full() {
+                    scene.tell(Event::BadValue { setting: "number of ducks" })
+                } else {
+                    scene.ducks.start(id, duck, now, timing)
+                }
             }
             Call::Duck(..) => {}
             Call::ReleaseDuck(id, over) => scene.ducks.release(id, now, over, timing),

@@ -48,7 +48,7 @@ pub(crate) struct Scene {
     /// Whether occlusion has ever been set, and so must be looked for.
     pub(super) anything_occluded: bool,
     pub(super) hub: Arc<Hub>,
-    pub(super) loader: Loader,
+    pub loader: Loader,
     pub(super) library: Arc<Library>,
     pub(super) buses: Buses,
     pub(super) ducks: Ducks,
@@ -156,7 +156,7 @@ impl Scene {
         let Self { now, timing, .. } = *self;
         let world = World { now, timing, space: &self.space, signals: &self.signals, library: &self.library };
         let ducking = self.ducks.advance(now, timing, &mut self.buses);
-        if self.buses.advance(now, timing, timing.seconds(self.elapsed), |signal| {
+        if self.buses.advance(now, timing, timing.seconds(self.elapsed), &mut self.outbox.events, |signal| {
             Outlook::default().read(signal, &world)
         }) || ducking
         {

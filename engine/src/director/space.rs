@@ -288,13 +288,32 @@ impl Space {
     pub fn settle(&mut self, removed: &mut Vec<EmitterId>) -> bool {
         self.tick += 1;
         let any = !self.leaving.is_empty();
+        self.see_off(removed);
+        any
+    }
+
+    /// Removed emitters stay for a tick, for their last sounds to find. Too many cannot wait for one.
+    pub fn clear_away(&mut self, removed: &mut Vec<EmitterId>) {
+        const MOST_WAITING: usize = 4_096;
+        if self.watched_moves.len() > MOST_WAITING {
+            self.watched_moves.sort_unstable();
+            self.watched_moves.dedup();
+        }
+        if self.leaving.len() > MOST_WAITING {
+            self.see_off(removed);
+            for list in [&mut self.travelling, &mut self.coasting.0] {
+                list.retain(|id| self.emitters.get(id.0).is_some());
+            }
+        }
+    }
+
+    fn see_off(&mut self, removed: &mut Vec<EmitterId>) {
         for id in self.leaving.drain(..) {
             if let Some(emitter) = self.emitters.remove(id.0) {
                 self.watched_moves.extend(emitter.watched.then_some(id));
                 removed.push(id);
             }
         }
-        any
     }
 
     /// In metres a second.

@@ -38,6 +38,10 @@ pub(super) struct Job {
 pub(super) struct WeakClip(Weak<Slot>);
 
 impl WeakClip {
+    pub fn is_held(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+
     pub fn upgrade(&self) -> Option<Clip> {
         self.0.upgrade().map(Clip)
     }

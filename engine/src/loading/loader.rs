@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 use std::num::NonZero;
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
 
 use belfry_assets::bank::Streaming;
 use belfry_decode::{Decoder, Format, MAX_SAMPLE, SAMPLE_RATES, SpareTables};
 use belfry_render::MAX_CHANNELS;
 
 use super::clip::{Job, WeakClip};
+use super::crew::Crew;
 use super::{Audio, AudioFile, Clip, Data};
 use crate::control::{Hub, lock};
 use crate::{Error, Event};
@@ -18,6 +20,9 @@ use crate::{Error, Event};
 const LONGEST_PRELOAD_SECONDS: u64 = 10;
 /// It is streamed from memory if its file is no larger than this: about what the longest preload takes.
 const LARGEST_HELD_BYTES: u64 = 2 << 20;
+
+/// Loaders that have taken no clip for this long are thought to be stuck.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 /// How to get a clip's audio from its file.
 pub(crate) type Method = fn(&Loader, AudioFile) -> Result<Audio, Error>;
@@ -36,7 +41,7 @@ pub(crate) struct Loader {
 struct Queue {
     /// A clip that nobody holds any more is not loaded.
     clips: VecDeque<WeakClip>,
-    threads: usize,
+    crew: Crew,
 }
 
 impl Loader {
@@ -166,23 +171,46 @@ impl Loader {
         static CORES: std::sync::LazyLock<usize> =
             std::sync::LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
         let mut waiting = lock(queue);
+        if waiting.clips.len() == waiting.clips.capacity() {
+            waiting.clips.retain(WeakClip::is_held);
+            // So that the next sweep is as far off as this one was long.
+            let held = waiting.clips.len();
+            waiting.clips.reserve(held);
+        }
         add(&mut waiting.clips);
-        let more = CORES.saturating_sub(waiting.threads).min(waiting.clips.len());
-        waiting.threads += more;
-        drop(waiting);
-        for _ in 0..more {
+        let more = CORES.saturating_sub(waiting.crew.threads);
+        self.hire(more, queue, &mut waiting);
+        if waiting.crew.threads == 0 {
+            waiting.crew.threads = 1;
+            drop(waiting);
+            self.work(queue);
+        }
+    }
+
+    /// Starts more threads if clips wait behind stalled ones. Control thread.
+    pub fn relieve(&self) {
+        let Some(queue) = &self.queue else { return };
+        let mut waiting = lock(queue);
+        if !waiting.clips.is_empty() {
+            let more = waiting.crew.reinforcements(PATIENCE);
+            self.hire(more, queue, &mut waiting);
+        }
+    }
+
+    fn hire(&self, most: usize, queue: &Arc<Mutex<Queue>>, waiting: &mut Queue) {
+        for _ in 0..most.min(waiting.clips.len()) {
             let (loader, jobs) = (self.clone(), queue.clone());
-            if thread::Builder::new().name("belfry-load".into()).spawn(move || loader.work(&jobs)).is_err() {
-                self.work(queue);
-            }
+            let thread = thread::Builder::new().name("belfry-load".into()).spawn(move || loader.work(&jobs));
+            waiting.crew.threads += usize::from(thread.is_ok());
         }
     }
 
     fn work(&self, queue: &Mutex<Queue>) {
         loop {
             let mut waiting = lock(queue);
+            waiting.crew.note_progress();
             let Some(clip) = waiting.clips.pop_front() else {
-                waiting.threads -= 1;
+                waiting.crew.threads -= 1;
                 return;
             };
             drop(waiting);

@@ -1,6 +1,7 @@
 //! From files to frames: clips, background loads and streams. Never the audio thread.
 
 mod clip;
+mod crew;
 mod file;
 mod generated;
 pub(crate) mod heap;

@@ -3,11 +3,13 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use basedrop::Owned;
 use belfry_decode::Format;
 use belfry_render::{Config, Loop, MAX_BLOCK, MAX_CHANNELS, REACH_LIMIT, Source, StreamWriter};
 
+use super::crew::Crew;
 use super::generated::Guarded;
 use super::looper::Looper;
 use super::{Audio, AudioFile, Data, heap};
@@ -16,6 +18,8 @@ use crate::{Error, Event};
 
 /// More than one, so that a stalled reader does not starve the other streams.
 const WORKERS: usize = 3;
+/// Workers that have taken no stream for this long are thought to be stuck, and more are started.
+const PATIENCE: Duration = Duration::from_millis(20);
 /// How many frames are decoded at a time.
 const CHUNK: usize = 2_048;
 /// What the ring of a mono or stereo stream is held to: 128 KiB.
@@ -53,18 +57,25 @@ pub(crate) struct Feed {
 pub(crate) struct Streams {
     pool: Arc<Pool>,
     config: Config,
-    /// How many workers have been started, or `None` where there are no threads.
-    workers: Option<usize>,
+    threaded: bool,
     /// For filling on this thread.
     buffer: Vec<f32>,
 }
 
 struct Pool {
-    /// The streams that no worker is holding.
-    idle: Mutex<Vec<Filler>>,
+    shift: Mutex<Shift>,
     work: Condvar,
-    closed: AtomicBool,
     hub: Arc<Hub>,
+}
+
+#[derive(Default)]
+struct Shift {
+    /// The streams that no worker is holding.
+    idle: Vec<Filler>,
+    crew: Crew,
+    /// How many of the crew have nothing to do.
+    resting: usize,
+    is_over: bool,
 }
 
 struct Filler {
@@ -79,8 +90,8 @@ struct Filler {
 
 impl Streams {
     pub fn new(hub: Arc<Hub>, config: Config, threaded: bool) -> Self {
-        let pool = Arc::new(Pool { idle: Mutex::default(), work: Condvar::new(), closed: false.into(), hub });
-        Self { pool, config, workers: threaded.then_some(0), buffer: Vec::new() }
+        let pool = Arc::new(Pool { shift: Mutex::default(), work: Condvar::new(), hub });
+        Self { pool, config, threaded, buffer: Vec::new() }
     }
 
     /// Starts decoding or generating for a voice that will begin at `frame` of the unrolled timeline.
@@ -115,12 +126,12 @@ impl Streams {
             ring,
             state: state.clone(),
         };
-        lock(&self.pool.idle).push(filler);
-        if let Some(workers @ ..WORKERS) = &mut self.workers {
-            let pool = self.pool.clone();
-            let worker = thread::Builder::new().name("belfry-stream".into()).spawn(move || pool.work());
-            *workers += usize::from(worker.is_ok());
+        let mut shift = lock(&self.pool.shift);
+        shift.idle.push(filler);
+        if self.threaded && shift.crew.threads < WORKERS {
+            self.hire(&mut shift.crew);
         }
+        drop(shift);
         self.top_up();
         feed(reader)
     }
@@ -134,16 +145,28 @@ impl Streams {
         (rate / 3 + margin).min(RING_SAMPLES / audio.channels.min(2)).max(least)
     }
 
+    fn hire(&self, crew: &mut Crew) {
+        let pool = self.pool.clone();
+        let worker = thread::Builder::new().name("belfry-stream".into()).spawn(move || pool.work());
+        crew.threads += usize::from(worker.is_ok());
+    }
+
     /// Has every ring with room filled.
     pub fn top_up(&mut self) {
-        if self.workers.is_some_and(|workers| workers > 0) {
-            if lock(&self.pool.idle).iter().any(Filler::wants_work) {
-                self.pool.work.notify_all();
+        let mut shift = lock(&self.pool.shift);
+        // With no file open, these cannot wait for the disk as they go.
+        shift.idle.retain(|filler| filler.looper.is_some() || !filler.ring.is_abandoned());
+        if shift.crew.threads == 0 {
+            drop(shift);
+            while let Some(filler) = { take_emptiest(&mut lock(&self.pool.shift).idle) } {
+                self.pool.fill(filler, &mut self.buffer);
             }
-            return;
-        }
-        while let Some(filler) = { take_emptiest(&mut lock(&self.pool.idle)) } {
-            self.pool.fill(filler, &mut self.buffer);
+        } else if !shift.idle.iter().any(Filler::wants_work) {
+            shift.crew.note_progress();
+        } else if shift.resting > 0 {
+            self.pool.work.notify_all();
+        } else {
+            (0..shift.crew.reinforcements(PATIENCE)).for_each(|_| self.hire(&mut shift.crew));
         }
     }
 }
@@ -151,8 +174,7 @@ impl Streams {
 impl Drop for Streams {
     /// Does not wait for the workers, since one may be stuck in a reader.
     fn drop(&mut self) {
-        let _idle = lock(&self.pool.idle);
-        self.pool.closed.store(true, Ordering::Relaxed);
+        lock(&self.pool.shift).is_over = true;
         self.pool.work.notify_all();
     }
 }
@@ -166,16 +188,22 @@ fn take_emptiest(idle: &mut Vec<Filler>) -> Option<Filler> {
 impl Pool {
     fn work(&self) {
         let mut buffer = Vec::new();
-        let mut idle = lock(&self.idle);
-        while !self.closed.load(Ordering::Relaxed) {
-            if let Some(filler) = take_emptiest(&mut idle) {
-                drop(idle);
+        let mut shift = lock(&self.shift);
+        while !shift.is_over {
+            shift.crew.note_progress();
+            if let Some(filler) = take_emptiest(&mut shift.idle) {
+                drop(shift);
                 self.fill(filler, &mut buffer);
-                idle = lock(&self.idle);
+                shift = lock(&self.shift);
+            } else if shift.resting < WORKERS {
+                shift.resting += 1;
+                shift = self.work.wait(shift).unwrap_or_else(PoisonError::into_inner);
+                shift.resting -= 1;
             } else {
-                idle = self.work.wait(idle).unwrap_or_else(PoisonError::into_inner);
+                break;
             }
         }
+        shift.crew.threads -= 1;
     }
 
     /// Decodes one chunk, and puts the filler back unless its stream is over.
@@ -193,7 +221,7 @@ impl Pool {
         });
         let primed = !more || filler.ring.fullness() >= 0.5;
         if more {
-            lock(&self.idle).push(filler);
+            lock(&self.shift).idle.push(filler);
         } else {
             // Ends the stream, before a voice is given it.
             drop(filler);

@@ -91,9 +91,10 @@ pub fn check(banks: &Stack) -> Result<Diagnostics, Error> {
 fn make_buses(audio: &Engine, bank: &Bank, old: Option<&Bank>, faults: &mut Vec<Fault>) {
     for bus in &bank.buses {
         let parent = || bus.parent.as_ref().map_or(Ok(BusId::MASTER), |parent| find_bus(audio, parent));
-        let add = |_| audio.add_bus(&bus.name.text, parent()?).map_err(|error| (bus.name.clone(), error));
+        let add = || audio.add_bus(&bus.name.text, parent()?).map_err(|error| (bus.name.clone(), error));
         let before = old.and_then(|old| old.buses.iter().find(|other| other.name == bus.name)?.gain);
-        match find_bus(audio, &bus.name).or_else(add) {
+        let known = audio.core.hub.desk().bus_named(&bus.name.text);
+        match known.map_or_else(add, Ok) {
             Ok(id) if bus.gain != before => _ = audio.bus(id).set_volume(Gain(bus.gain.unwrap_or(1.0))),
             Ok(_) => {}
             Err(fault) => faults.push(fault),

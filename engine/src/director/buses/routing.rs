@@ -3,10 +3,14 @@
 use belfry_render::{BusChange, Command, Ramp};
 
 use super::{Bus, Buses};
-use crate::BusId;
+
 use crate::control::{BusCall, leads_to};
 use crate::director::Timing;
 use crate::director::dial::Dial;
+use crate::{BusId, Error, Event};
+
+/// With more changes than this behind it, a change does not wait for a fade.
+const MOST_WAITING: usize = 1_024;
 
 impl Bus {
     /// The command that moves its parent's share or a send to `gain`.
@@ -15,20 +19,42 @@ impl Bus {
         Command::Bus(self.id.slot, BusChange::Output { to: to.slot, is_send, gain })
     }
 
+    fn leave(&mut self, old: BusId, until: u64) {
+        match self.leaving.iter_mut().find(|(other, _)| *other == old) {
+            Some((_, end)) => *end = until.max(*end),
+            None => self.leaving.push((old, until)),
+        }
+    }
+
     /// Its parent and its sends.
     fn feeds(&self) -> impl Iterator<Item = BusId> {
         self.parent.into_iter().chain(self.sends.iter().map(|&(to, _)| to))
     }
 }
 
+/// Adds a change of output in place of an unsent one to the same route, so that a stall piles up none.
+fn supersede(commands: &mut Vec<Command>, new: Command) {
+    let route = |command: &Command| match *command {
+        Command::Bus(from, BusChange::Output { to, is_send, .. }) => Some((from, to, is_send)),
+        _ => None,
+    };
+    commands.retain(|old| route(old) != route(&new));
+    commands.push(new);
+}
+
 impl Buses {
     /// Makes the changes that are waiting, in order. A cycle cannot be mixed, so one that turns round a route
     /// which is still fading hurries that fade, and waits for it.
-    pub(super) fn change_routes(&mut self, now: u64, timing: Timing) {
+    pub(super) fn change_routes(&mut self, now: u64, timing: Timing, events: &mut Vec<Event>) {
         while let Some((id, call, over)) = self.waiting.pop_front() {
+            let can_wait = self.waiting.len() < MOST_WAITING;
             let feeds = |bus| {
                 self.any(bus).map_or(Vec::new(), |bus| {
-                    let fading = bus.leaving.iter().filter(|&&(_, until)| now < until).map(|&(old, _)| old);
+                    let fading = bus
+                        .leaving
+                        .iter()
+                        .filter(|&&(_, until)| can_wait && now < until)
+                        .map(|&(old, _)| old);
                     bus.feeds().chain(fading).collect()
                 })
             };
@@ -40,15 +66,19 @@ impl Buses {
                     .slots
                     .iter()
                     .flatten()
-                    .filter(|bus| !bus.leaving.is_empty())
+                    .filter(|bus| can_wait && bus.leaving.iter().any(|&(_, until)| now < until))
                     .map(|bus| bus.id)
                     .filter(is_on_the_way)
                     .collect();
-                // With nothing fading, it is a timed call that others have made impossible.
                 if !on_the_way.is_empty() {
                     on_the_way.into_iter().for_each(|bus| self.hurry(bus, now, timing.declick));
                     return self.waiting.push_front((id, call, over));
                 }
+                // With nothing fading, it is a timed call that others have made impossible.
+                let [from, to] = [id, to].map(|bus| self.any(bus).map_or("", |bus| bus.name.as_str()));
+                let problem =
+                    format!("cannot route the bus {from:?} to {to:?}: by its time, that would make a cycle");
+                events.push(Event::Failed(Error::Invalid(problem)));
             } else {
                 self.change_route(id, call, now, over, timing);
             }
@@ -60,8 +90,9 @@ impl Buses {
         let Some(bus) = self.slots[id.index()].as_mut().filter(is_slow) else { return };
         bus.leaving.iter_mut().for_each(|(_, until)| *until = now + frames);
         let unsent = bus.leaving.iter().filter(|(old, _)| bus.sends.iter().all(|(to, _)| to != old));
-        self.commands.extend(unsent.map(|&(old, _)| bus.output(old, true, 0.0, now, frames)));
-        self.commands.extend(bus.parent.map(|parent| bus.output(parent, false, 1.0, now, frames)));
+        let fades = unsent.map(|&(old, _)| bus.output(old, true, 0.0, now, frames));
+        let rise = bus.parent.map(|parent| bus.output(parent, false, 1.0, now, frames));
+        fades.chain(rise).for_each(|command| supersede(&mut self.commands, command));
         self.reorder();
     }
 
@@ -77,8 +108,8 @@ impl Buses {
             BusCall::Parent(parent) => {
                 bus.leaving.iter_mut().for_each(|(_, until)| *until = (now + frames).max(*until));
                 let old = bus.parent.replace(parent).filter(|&old| bus.heard && old != parent);
-                bus.leaving.extend(old.map(|old| (old, now + frames)));
-                self.commands.push(bus.output(parent, false, 1.0, now, frames));
+                old.into_iter().for_each(|old| bus.leave(old, now + frames));
+                supersede(&mut self.commands, bus.output(parent, false, 1.0, now, frames));
             }
             BusCall::Send(to, Some(amount)) => {
                 let known = bus.sends.iter().position(|&(other, _)| other == to);
@@ -91,8 +122,10 @@ impl Buses {
             }
             BusCall::Send(to, None) => {
                 bus.sends.retain(|&(other, _)| other != to);
-                bus.leaving.extend(bus.heard.then_some((to, now + frames)));
-                self.commands.push(bus.output(to, true, 0.0, now, frames));
+                if bus.heard {
+                    bus.leave(to, now + frames);
+                }
+                supersede(&mut self.commands, bus.output(to, true, 0.0, now, frames));
             }
             BusCall::Close => {
                 bus.closing = Some(over);

@@ -25,6 +25,21 @@ impl Instances {
         self.share_out_voices(outranked, scene);
     }
 
+    /// Ends those that were stopped before any tick had seen them.
+    pub fn see_off_the_cancelled(&mut self, scene: &mut Scene) {
+        for place in 0..self.roster.members.len() {
+            let id = self.roster.members[place].id;
+            if self.get(id).is_some_and(|instance| instance.is_cancelled(scene.now)) {
+                self.advance(id, scene);
+                if let Some(why) = self.table.remove(id.0).and_then(|instance| instance.ending) {
+                    scene.tell(Event::Ended { instance: id, why });
+                }
+                self.roster.members[place].id = InstanceId::NONE;
+            }
+        }
+        self.roster.members.retain(|member| member.id != InstanceId::NONE);
+    }
+
     /// Advances those that have been called, from the `first` on.
     fn visit_called(&mut self, first: usize, may_nap: bool, scene: &mut Scene) {
         for call in first..self.roster.called.len() {
