@@ -2,10 +2,12 @@
 
 mod acoustics;
 mod ambience;
+mod bad_numbers;
 mod bank_mix;
 mod banks;
 mod buses;
 mod clicks;
+mod codecs;
 mod compressed;
 mod crowds;
 mod dialogue;
@@ -18,6 +20,7 @@ mod loading;
 mod meters;
 mod multiplayer;
 mod music;
+mod overload;
 mod playback;
 mod quality;
 mod random;

@@ -44,6 +44,9 @@ use crate::{EffectId, Event, InstanceId, Report};
 use instances::Instances;
 use kit::Kit;
 
+/// How many timed calls can wait. Past that the soonest is applied early, so that none is lost.
+const MOST_TIMED_CALLS: usize = 1 << 18;
+
 pub(crate) struct Director {
     pub scene: Scene,
     /// Timed calls, by the frame at which they apply and then in the order made.
@@ -98,6 +101,7 @@ impl Director {
             let (at, call) = due.remove();
             self.perform(at, call);
         }
+        let mut early = 0;
         for &mut (at, ref mut call) in &mut *calls {
             // Most calls are moves, which cost less than copying a call out would.
             if let (None, &Call::MoveEmitter(id, position, over)) = (at, &*call) {
@@ -126,9 +130,25 @@ impl Director {
             } else {
                 self.timed_calls += 1;
                 self.agenda.insert((due, self.timed_calls), (at, call));
+                if self.agenda.len() > MOST_TIMED_CALLS
+                    && let Some((_, (at, call))) = self.agenda.pop_first()
+                {
+                    self.perform(at, call);
+                    early += 1;
+                }
             }
         }
         calls.clear();
+        if early > 0 {
+            let warning = format!("{early} timed calls came early, as only {MOST_TIMED_CALLS} can wait");
+            self.scene.tell(Event::Warning(warning));
+        }
+    }
+
+    /// While the renderer is stalled, frees what has come and gone without its knowing.
+    pub fn clear_away(&mut self) {
+        self.instances.see_off_the_cancelled(&mut self.scene);
+        self.scene.space.clear_away(&mut self.scene.outbox.removed_emitters);
     }
 
     #[inline]
@@ -146,7 +166,9 @@ impl Director {
                 instances.stop_bus(id, at, over, scene);
                 kit.dialogue.stop_bus(id, instances, scene);
             }
-            Call::Bus(id, call, over) => scene.buses.steer(id, call, now, over, timing),
+            Call::Bus(id, call, over) => {
+                scene.buses.steer(id, call, now, over, timing, &mut scene.outbox.events)
+            }
             Call::AddEffect(id, effect, over) if scene.buses.open(effect.bus).is_some() => {
                 scene.buses.inserts.add(id, *effect, now, over, timing);
                 scene.buses.reorder();
@@ -160,7 +182,11 @@ impl Director {
             Call::Emitter(id, call, over) => scene.space.steer(id, call, now, over),
             Call::Signal(emitter, signal, value, over) => scene.set_signal(emitter, signal, value, over),
             Call::Duck(id, duck) if scene.ducks.expected.remove(&id) => {
-                scene.ducks.start(id, duck, now, timing)
+                if scene.ducks.is_full() {
+                    scene.tell(Event::BadValue { setting: "number of ducks" })
+                } else {
+                    scene.ducks.start(id, duck, now, timing)
+                }
             }
             Call::Duck(..) => {}
             Call::ReleaseDuck(id, over) => scene.ducks.release(id, now, over, timing),
@@ -194,7 +220,19 @@ impl Director {
         call.min(self.scene.ducks.next_corner(self.scene.now))
     }
 
+    pub fn mixed_voices(&self) -> usize {
+        self.scene.voices.heard
+    }
+
+    /// Has only the best so many mixed from the next tick on.
+    pub fn limit_voices(&mut self, limit: usize) {
+        if std::mem::replace(&mut self.scene.voices.limit, limit) != limit {
+            self.scene.stir();
+        }
+    }
+
     pub fn report(&self, report: &mut Report) {
+        report.voice_limit = self.scene.voices.limit;
         self.scene.buses.report(self.scene.now, &mut report.buses);
         (report.voices, report.virtual_voices) = (self.scene.voices.heard, self.scene.voices.unheard);
         self.kit.report(&self.instances, &self.scene, report);
