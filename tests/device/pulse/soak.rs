@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use belfry::{BankId, EmitterId, Engine, Event, Gain, InstanceId};
+use belfry::{BankId, BusId, EmitterId, Engine, Event, Gain, InstanceId};
 use belfry_tests::measure::rms;
 use belfry_tests::rig::{RATE, SECOND, ms, wait_until};
 use belfry_tests::signal::{sine, wav_bytes};
@@ -117,6 +117,8 @@ fn orbit(index: usize, frame: usize) -> [f32; 3] {
 struct Findings {
     /// The tenths of a second of the recording in which the sine broke, or was missing.
     glitches: Vec<usize>,
+    /// The same for the mix as it left the engine. A glitch that is not here too came from a late thread or the server.
+    breaks_in_the_mix: Vec<usize>,
     fewest_voices: usize,
     /// Events that tell of trouble.
     complaints: Vec<String>,
@@ -132,6 +134,8 @@ fn soak(seconds: usize, mut meddle: impl FnMut(&Crowd, usize)) -> Findings {
     // The whole crowd fades in at once.
     recording.wait_for(SECOND / 2);
     let start = recording.frames();
+    let mut tap = crowd.audio.bus(BusId::MASTER).tap(Duration::from_secs(1)).unwrap();
+    let (mut stereo, mut left, mut tapped) = (vec![0.0; 2 * SECOND], Vec::new(), 0);
 
     let mut findings = Findings { fewest_voices: usize::MAX, ..Findings::default() };
     let (mut frame, mut resident_kib) = (0, [0; 4]);
@@ -151,6 +155,11 @@ fn soak(seconds: usize, mut meddle: impl FnMut(&Crowd, usize)) -> Findings {
                 findings.complaints.push(format!("{event:?} in game frame {frame}"));
             }
         }
+        left.extend(tap.read(&mut stereo).iter().step_by(2));
+        findings
+            .breaks_in_the_mix
+            .extend(breaks(&left, RATE, GLITCH).iter().map(|frame| (tapped + frame) / (SECOND / 10)));
+        tapped += left.drain(..left.len().saturating_sub(2)).len();
         findings.fewest_voices = findings.fewest_voices.min(crowd.audio.report().voices);
         *quarter = figure(&fs::read_to_string("/proc/self/status").unwrap(), "VmRSS").max(*quarter);
         while began.elapsed() < WORK {}
@@ -168,6 +177,7 @@ fn soak(seconds: usize, mut meddle: impl FnMut(&Crowd, usize)) -> Findings {
     }
     findings.glitches.sort_unstable();
     findings.glitches.dedup();
+    findings.breaks_in_the_mix.dedup();
     println!("{seconds} s, {frame} game frames, most KiB resident by quarter {resident_kib:?}, {findings:?}");
     findings
 }
@@ -223,6 +233,6 @@ fn one_voice_that_is_cut_off_in_the_crowd_is_found() {
                 crowd.audio.play(crowd.audio.load_samples(RATE, 1, &cut).unwrap().gain(Gain(0.02)));
             }
         });
-        assert!(!findings.glitches.is_empty());
+        assert!(!findings.glitches.is_empty() && !findings.breaks_in_the_mix.is_empty());
     });
 }
