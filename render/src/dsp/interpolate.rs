@@ -21,23 +21,25 @@ const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 
 /// The weight of each pair of taps, innermost first, as a polynomial in the distance from the middle
 /// of the two innermost. Even powers weigh a pair's sum and odd powers its difference.
+///
+/// The pieces must meet at each source frame: rounding puts a position there on either side, by the vector width.
 pub type Weights<const PAIRS: usize, const TERMS: usize> = [[f32; PAIRS]; TERMS];
 
 /// These minimise the squared error between the output and a scaled ideal delay, relative to that
-/// scale, over frequencies `f` from 0 to 0.355 with the weight `1 + 10 / (1 + (f / 0.04)^2)`.
+/// scale, over frequencies `f` from 0 to 0.355 with the weight `1 + 100 / (1 + (f / 0.04)^2)^2`.
 pub const STEEP: Weights<3, 6> = [
-    [0.390_895_57, 0.105_298_24, 0.003_803_942],
-    [0.242_116_9, 0.220_138_8, 0.019_546_093],
-    [-0.173_497_6, 0.134_496_84, 0.039_082_754],
-    [-0.125_600_74, -0.019_694_415, 0.036_866_225],
-    [0.033_730_496, -0.047_155_91, 0.013_057_891],
-    [0.033_163_17, -0.011_500_006, -0.000_732_721],
+    [0.390_896_2, 0.105_299_916, 0.003_801_795],
+    [0.242_158_18, 0.220_098_456, 0.019_573_4],
+    [-0.173_536_336, 0.134_435_94, 0.039_184_32],
+    [-0.126_493_38, -0.018_966_071, 0.036_265_319],
+    [0.033_923_538, -0.046_821_503, 0.012_505_295],
+    [0.037_078_855, -0.014_554_393, 0.001_906_931],
 ];
 
 /// These pass 0 Hz exactly, and minimise the squared error from an ideal delay over frequencies `f` from
 /// 0 to 0.34 with the weight `1 + 100 / (1 + (f / 0.04)^2)`.
 pub const FLAT: Weights<2, 3> =
-    [[0.588_333_3, -0.088_333_3], [1.070_279_1, -0.024_057_64], [-0.356_551_8, 0.356_551_8]];
+    [[0.600_786_5, -0.100_786_511], [1.045_872_35, -0.015_290_784], [-0.372_564_477, 0.372_564_477]];
 
 /// A path through a window of samples, in 32.32 fixed point. Position 0 is at sample [`TAPS_BEFORE`].
 #[derive(Clone, Copy, Debug)]

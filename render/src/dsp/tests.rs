@@ -69,6 +69,15 @@ fn interpolated<const PAIRS: usize, const TERMS: usize>(
 }
 
 #[test]
+fn the_interpolators_have_no_step_at_a_source_frame() {
+    for frame in (1..100).map(f64::from) {
+        let [before, at] = [frame - 1e-9, frame]
+            .map(|position| [interpolated(STEEP, noise, position), interpolated(FLAT, noise, position)]);
+        assert!(error_db(&before, &at) < -140.0, "{before:?}, then {at:?}");
+    }
+}
+
+#[test]
 fn every_level_interpolates_as_the_scalar_reference_does() {
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..60 {
