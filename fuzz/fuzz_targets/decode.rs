@@ -1,17 +1,57 @@
-//! Opens, reads and seeks any bytes: `cargo fuzz run -s none decode`.
+//! Opens, reads and seeks any bytes as an audio file.
 
 #![no_main]
 
-use std::io::Cursor;
+#[allow(dead_code)]
+#[path = "../../decode/tests/decode/make.rs"]
+mod make;
 
-use belfry_decode::{Decoder, MAX_CHANNELS, MAX_SAMPLE, SAMPLE_RATES};
+use std::io::Cursor;
+use std::panic;
+
+use belfry::decode::{Decoder, MAX_CHANNELS, MAX_SAMPLE, SAMPLE_RATES};
+use belfry_fuzz::seeds;
 
 libfuzzer_sys::fuzz_target!(
-    // The fuzzer's own hook aborts on every panic, even those the decoder contains. One that
-    // escapes still aborts.
-    init: drop(std::panic::take_hook()),
+    init: {
+        overlook_codec_panics();
+        seed();
+    },
     |file: &[u8]| exercise(file)
 );
+
+// Ogg's checksums would otherwise keep all damage from the tags and the codecs.
+libfuzzer_sys::fuzz_mutator!(|file: &mut [u8], size: usize, most: usize, _seed: u32| {
+    let size = libfuzzer_sys::fuzzer_mutate(file, size, most);
+    make::seal_ogg_pages(&mut file[..size]);
+    size
+});
+
+/// The fuzzer's hook aborts on any panic, but the decoder turns those of the codec libraries into errors. One of
+/// theirs that escapes still aborts, and so does one of ours that is caught.
+fn overlook_codec_panics() {
+    let abort = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        let file = panic.location().map_or("", |location| location.file());
+        if !["symphonia", "lewton", "rusty-opus"].iter().any(|library| file.contains(library)) {
+            abort(panic);
+        }
+    }));
+}
+
+fn seed() {
+    let opus = make::opus(2, 2_000, 440.0, &["LOOPSTART=1", "LOOPLENGTH=900"]);
+    let made = [make::stereo_wav(50), make::silent_flac(2, 0), opus.repeat(2), opus];
+    // Tags sit at either end, so a long file loses its middle.
+    let shorten = |mut file: Vec<u8>| {
+        if file.len() > 16_000 {
+            file.drain(12_000..file.len() - 4_000);
+        }
+        file
+    };
+    let real = seeds::from_corpus("formats/*/*").into_iter().map(shorten);
+    seeds::write("decode", made.into_iter().chain(real), &["decode/src/**/*.rs"]);
+}
 
 fn exercise(file: &[u8]) {
     let Ok(mut decoder) = Decoder::open("input", Cursor::new(file.to_vec())) else { return };

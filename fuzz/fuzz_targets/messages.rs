@@ -1,35 +1,45 @@
-//! Gives a session any messages, and mixes what comes of them: `cargo fuzz run -s none messages`.
+//! Gives a session any messages, and mixes what comes of them.
 //!
-//! A message is some bytes written over a good one, so that most get past the header.
+//! A message is some bytes written over a good one, so that most get past the header. The session's own replies join
+//! the good ones.
 
 #![no_main]
 
 use std::time::Duration;
 
 use belfry::multiplayer::{MAX_MESSAGE, Session};
-use belfry::{Definitions, Engine, Settings};
+use belfry::{Definitions, Settings};
+use belfry_fuzz::{assert_in_range, assert_plain_text, seeds};
+use belfry_tests::rig::Rig;
 
-const FRAME: Duration = Duration::from_millis(50);
+libfuzzer_sys::fuzz_target!(init: seeds::write("messages", [[1; 64]], &[]), |edits: Vec<Edit>| exercise(&edits));
 
-libfuzzer_sys::fuzz_target!(|edits: Vec<(u8, u8, u8, &[u8])>| {
-    let (audio, mut output) = Engine::offline(Settings::default()).unwrap();
+/// The sender, the good message, where to write over it, with what, and the hundredths of a second since the last.
+type Edit<'a> = (u8, u8, u8, &'a [u8], u8);
+
+fn exercise(edits: &[Edit]) {
+    let mut rig = Rig::new(Settings { sample_rate: 8_000, voices: 8, buses: 8, ..Settings::default() });
     let mut sounds = Definitions::default();
-    let sound = sounds.clip(&audio.load_samples(48_000, 1, &[0.25; 480]).unwrap());
+    let sound = sounds.clip(&rig.clip(&[0.25; 480]));
     sounds.add_music("m", [("a", sound.clone()), ("b", sound.clone())]).add("s", sound);
-    audio.define(sounds).unwrap();
+    rig.define(sounds).unwrap();
 
-    let mut session = Session::new(&audio, 0);
+    let mut session = Session::new(&rig, 0);
     session.music().play("m", "a").unwrap();
-    session.broadcast(audio.sound("s").unwrap().at([1.0, 0.0, 0.0])).unwrap();
-    let mut good = Vec::new();
-    for (frame, (peer, pick, offset, edit)) in (0..64).zip(edits) {
-        good.extend(session.update(FRAME * frame, Some(FRAME * frame)));
+    session.set_footwear(Some("boot")).unwrap();
+    session.broadcast(rig.sound("s").unwrap().at([1.0, 0.0, 0.0])).unwrap();
+    let (mut good, mut now) = (Vec::new(), Duration::ZERO);
+    for &(peer, pick, offset, edit, wait) in edits.iter().take(32) {
+        now += Duration::from_millis(10) * wait.into();
+        good.extend(session.update(now, Some(now)));
         assert!(good.iter().all(|message| message.len() <= MAX_MESSAGE));
 
         let mut bytes = good[usize::from(pick) % good.len()].clone();
-        let start = usize::from(offset).min(bytes.len());
+        let start = usize::from(offset) % (bytes.len() + 1);
         bytes.splice(start..bytes.len().min(start + edit.len()), edit.iter().copied());
-        _ = session.receive(peer.into(), &bytes);
-        assert!(output.render_for(FRAME).iter().all(|sample| sample.abs() <= 1.0));
+        if let Err(refusal) = session.receive(peer.into(), &bytes) {
+            assert_plain_text(&refusal);
+        }
+        assert_in_range(&rig.render(200));
     }
-});
+}

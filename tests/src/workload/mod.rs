@@ -10,7 +10,8 @@ use belfry::*;
 use crate::studio::Folder;
 
 const SOUNDS: [&str; 7] = ["shot", "blast", "motor", "alarm", "radio", "footstep", "rain"];
-const BANK: &str = r#"
+/// The bank that it plays from, for a [`Folder`].
+pub const BANK: &str = r#"
 [sound]
 shot = { takes = ['0.1 20ms', '0.2 7ms', '0.3 90ms'], jitter = { cents = 900, db = 3 }, instances = 2, cooldown = 0.005 }
 blast.layers = [{ use = "shot" }, { file = '0.1 50ms', delay = 0.03, cutoff = 500, attack = 0.01, release = 0.05, stream = true }]
@@ -74,6 +75,11 @@ impl Workload {
         let layout = Layout::ALL.get(seed as usize % 6).copied().unwrap_or(Layout::Headphones);
         let quality = [Quality::High, Quality::Fast][seed as usize / 6 % 2];
         Settings { layout, quality, voices, ..Settings::default() }
+    }
+
+    /// Makes the next call depend on `seed`, and not on how many came before. A fuzzer can then edit each call alone.
+    pub fn reseed(&mut self, seed: u64) {
+        self.random.seed(seed);
     }
 
     /// Lets go of every sound, pause and duck.
