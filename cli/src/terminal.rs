@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use belfry::Event;
-use belfry_assets::{Diagnostics, printable};
+use belfry_assets::{Diagnostics, is_printable, printable};
 use console::Term;
 
 /// Writes a result to standard output.
@@ -15,6 +15,19 @@ pub fn print(text: &str) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),
     }
+}
+
+/// Writes JSON to standard output. What a terminal would obey is escaped, which leaves its meaning alone.
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let mut json = String::new();
+    for character in serde_json::to_string_pretty(value)?.chars() {
+        if character == '\n' || is_printable(character) {
+            json.push(character);
+        } else {
+            json += &format!("\\u{:04x}", u32::from(character));
+        }
+    }
+    print(&json)
 }
 
 pub fn note(text: impl Display) {
@@ -73,6 +86,7 @@ impl Live {
                 Event::Skipped { sound, why, .. } => format!("{sound} was not played: {why}"),
                 Event::Missing { sound, what, .. } => format!("{sound} is missing: {what}"),
                 Event::BadValue { setting } => format!("a bad {setting} was ignored"),
+                Event::Overloaded { voices, .. } => format!("there is time to mix only {voices} voices"),
                 Event::Underruns(_) => "a stream could not be read in time".into(),
                 Event::DeviceLost { why } => format!("the sound device is lost: {why}"),
                 Event::DeviceChanged(device) => format!("the sound now goes to {}", device.name),

@@ -37,13 +37,18 @@ pub enum Event {
     BadValue { setting: &'static str },
     /// A clip that was loading in the background is ready.
     Loaded(Clip),
-    /// Something failed where no `Result` could say so: a load in the background, a stream, a reload, or a
-    /// change to music that there is not.
+    /// Something failed where no `Result` could say so: a load in the background, a stream, a reload, a
+    /// change to music that there is not, or a timed route that has become a cycle.
     Failed(Error),
     /// A file plays, but something is wrong with it. The text names the file.
     Warning(String),
     /// Streams ran dry this many times. Each fades out, and comes back in its right place.
     Underruns(u32),
+    /// The callback has been busy for this share of its time, so only the most important `voices` are mixed
+    /// for now. The rest fade out and go on as virtual sounds.
+    Overloaded { load: f32, voices: usize },
+    /// Every voice has been given back.
+    OverloadEnded,
     /// The device has gone or will not play. Time runs on in silence until there is one again.
     #[cfg(feature = "device")]
     DeviceLost { why: String },

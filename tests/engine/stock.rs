@@ -22,9 +22,9 @@ fn a_walk_over_every_surface_is_heard_and_replays_to_the_bit() {
     let (audio, mut output) =
         Engine::offline(Settings { record: Some(1 << 24), ..Settings::default() }).unwrap();
     audio.mount("stock").unwrap();
-    audio.emitter(EmitterId::LISTENER).walk(Walker::by_hand(Walker::default()));
+    audio.emitter(EmitterId::LISTENER).walk(Walker::default().by_hand());
     let mut heard = Vec::new();
-    for surface in belfry::surfaces::FAMILIES {
+    for surface in belfry::bank::SURFACE_FAMILIES {
         audio.world().set("surface", surface);
         audio.emitter(EmitterId::LISTENER).step();
         let step = output.render_for(std::time::Duration::from_millis(700));

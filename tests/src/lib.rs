@@ -1,5 +1,6 @@
 //! Signals, measurements and rigs that the tests share.
 
+pub mod effects;
 pub mod host;
 pub mod measure;
 pub mod rig;
@@ -25,4 +26,5 @@ pub mod workload;
 #[doc = include_str!("../../docs/space.md")]
 #[doc = include_str!("../../docs/effects.md")]
 #[doc = include_str!("../../docs/sources.md")]
+#[doc = include_str!("../../docs/limits.md")]
 mod docs {}

@@ -9,10 +9,13 @@ mod errors;
 mod import;
 mod info;
 #[cfg(target_os = "linux")]
+mod limits;
 mod mix;
+#[cfg(target_os = "linux")]
 mod no_device;
 mod plan;
 mod render;
 mod rig;
 mod space;
 mod stock;
+mod text;
