@@ -8,7 +8,7 @@ mod stereo;
 mod track;
 
 pub use master::{loudness, master};
-pub use physics::{Mode, bubble, shower};
+pub use physics::{Mode, bubble, froth, lump, shower};
 pub use stereo::Stereo;
 pub use track::{Track, curve, strike};
 

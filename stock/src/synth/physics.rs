@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use fastrand::Rng;
 
-use super::{RATE, Track, frames};
+use super::{Dice, RATE, Track, frames};
 
 /// One way in which a body vibrates.
 #[derive(Clone, Copy)]
@@ -71,4 +71,22 @@ pub fn bubble(hz: f32, rise: f32) -> Track {
     Track::from_fn(life, |time| {
         (TAU * hz * time * (1.0 + 0.5 * rise * time / life)).sin() * (-damping * time).exp()
     })
+}
+
+/// `count` bubbles between two pitches, most of them faint, each born at the time that `birth` draws.
+pub fn froth(count: usize, [low, high]: [f32; 2], dice: &mut Rng, birth: impl Fn(&mut Rng) -> f32) -> Track {
+    (0..count).fold(Track::default(), |froth, _| {
+        let bubble = bubble(dice.among_octaves(low, high), dice.between(0.1, 0.9));
+        froth.with(birth(dice), dice.between(-1.0, 1.0).powi(3), &bubble)
+    })
+}
+
+/// The modes of a body of no regular shape, between two pitches. The lowest last for `decay`, and higher ones less.
+pub fn lump(count: usize, [low, high]: [f32; 2], decay: f32, dice: &mut Rng) -> Vec<Mode> {
+    let mode = |index| {
+        let hz = low * (high / low).powf((index as f32 + dice.f32()) / count as f32);
+        let gain = dice.between(0.4, 1.0).copysign(dice.between(-1.0, 1.0));
+        Mode { hz, decay: decay * (low / hz).sqrt(), gain }
+    };
+    (0..count).map(mode).collect()
 }
