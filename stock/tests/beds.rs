@@ -10,7 +10,9 @@ use measure::{
 
 const NAMES: [&str; 8] = ["forest", "city", "cave", "wind", "rain", "station", "shore", "night"];
 
-static BEDS: LazyLock<[(&str, [Vec<f32>; 2]); 8]> = LazyLock::new(|| {
+type Sides = [Vec<f32>; 2];
+
+static BEDS: LazyLock<[(&str, Sides); 8]> = LazyLock::new(|| {
     let bank = bank();
     let file = |name| bank["sound"][format!("beds.{name}")]["file"].as_str().unwrap();
     NAMES.map(|name| (name, channels(file(name)).try_into().unwrap()))
