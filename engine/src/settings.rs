@@ -21,7 +21,7 @@ pub struct Settings {
     /// How many buses there can be, the six standard ones included, up to 4,096. Default 128.
     pub buses: usize,
     /// How many frames are mixed at a time, from 16 to 256. Smaller blocks answer sooner and cost more.
-    /// Default 256.
+    /// Default 256, and on a device no more than `buffer`.
     pub block: usize,
     /// How cleanly voices are resampled. Default: high.
     pub quality: Quality,

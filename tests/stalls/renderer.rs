@@ -117,10 +117,15 @@ fn a_million_timed_calls_keep_their_order_and_their_stop() {
 fn a_game_cannot_outrun_the_control_thread() {
     let (_turn, (mut host, hum, _)) = (alone(), stalled());
     let audio = &host.audio;
-    let flood = || (0..MILLION / 4).for_each(|_| _ = audio.instance(hum).set_gain(Gain(0.5)));
-    let peak =
-        peak_of("eight threads", || std::thread::scope(|scope| (0..8).for_each(|_| _ = scope.spawn(flood))));
-    assert!(peak < 100 * MIB);
+    let calls: [&(dyn Fn() + Sync); 2] =
+        [&|| _ = audio.instance(hum).set_gain(Gain(0.5)), &|| _ = audio.listener().place([0.0; 3])];
+    for call in calls {
+        let flood = || (0..MILLION / 4).for_each(|_| call());
+        let peak = peak_of("eight threads", || {
+            std::thread::scope(|scope| (0..8).for_each(|_| _ = scope.spawn(flood)))
+        });
+        assert!(peak < 100 * MIB);
+    }
     audio.instance(hum).stop();
     settles_at(&mut host, 0.0);
 }

@@ -86,7 +86,7 @@ impl Parts {
         if let Dimensions::Two { pan_width } = settings.dimensions {
             scene.head = pan_width * settings.metres_per_unit;
         }
-        scene.streams = mixes.then(|| Streams::new(hub.clone(), config, threaded));
+        scene.streams = mixes.then(|| Streams::new(hub.clone(), config, threaded.then_some(settings.buffer)));
         let mut control = Control::new(&config, scene, mixes.then_some(link), hub.clone());
         control.overload =
             (threaded && settings.shed_voices).then(|| Overload::new(settings.voices, config.sample_rate));
@@ -125,6 +125,8 @@ impl Engine {
     }
 
     pub(crate) fn open_on(host: Arc<dyn Host>, settings: &Settings) -> Result<Self, Error> {
+        // With a block longer than the buffer, one callback in several would do all the mixing, and be late.
+        let settings = &Settings { block: settings.block.min(settings.buffer.max(16)), ..settings.clone() };
         let Parts { mut core, control, renderer } = Parts::new(settings, Drive::Callback)?;
         core._control = Some(ControlThread::spawn(control)?);
         core.output = Some(Output::open(host, settings, renderer, core.hub.clone())?);

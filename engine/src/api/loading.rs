@@ -41,7 +41,8 @@ impl Engine {
     }
 
     /// A clip whose frames are made on the audio thread as it plays. `start` makes a generator, on the control
-    /// thread, each time that the clip gets a voice; it is told the frame to start from.
+    /// thread, each time that the clip gets a voice; it is told the frame to start from. It must not wait for
+    /// a game thread, which in a flood of calls waits for the control thread.
     ///
     /// ```
     /// # let (audio, _) = belfry::Engine::offline(Default::default())?;

@@ -54,9 +54,11 @@ impl Emitter<'_> {
     pub fn place(self, position: impl Into<[f32; 3]>) -> Self {
         let Self { engine, id, over, .. } = self;
         match engine.place(position) {
-            Ok(position) => {
-                engine.core.hub.desk().push_with(|| (engine.stamp(), Call::MoveEmitter(id, position, over)))
-            }
+            Ok(position) => engine
+                .core
+                .hub
+                .desk_with_room()
+                .push_with(|| (engine.stamp(), Call::MoveEmitter(id, position, over))),
             Err(setting) => engine.call(Err(setting)),
         }
         self

@@ -57,7 +57,8 @@ pub(crate) struct Feed {
 pub(crate) struct Streams {
     pool: Arc<Pool>,
     config: Config,
-    threaded: bool,
+    /// The frames that are mixed between two chances to fill a ring, if that is left to workers.
+    callback: Option<usize>,
     /// For filling on this thread.
     buffer: Vec<f32>,
 }
@@ -89,9 +90,9 @@ struct Filler {
 }
 
 impl Streams {
-    pub fn new(hub: Arc<Hub>, config: Config, threaded: bool) -> Self {
+    pub fn new(hub: Arc<Hub>, config: Config, callback: Option<usize>) -> Self {
         let pool = Arc::new(Pool { shift: Mutex::default(), work: Condvar::new(), hub });
-        Self { pool, config, threaded, buffer: Vec::new() }
+        Self { pool, config, callback, buffer: Vec::new() }
     }
 
     /// Starts decoding or generating for a voice that will begin at `frame` of the unrolled timeline.
@@ -128,7 +129,7 @@ impl Streams {
         };
         let mut shift = lock(&self.pool.shift);
         shift.idle.push(filler);
-        if self.threaded && shift.crew.threads < WORKERS {
+        if self.callback.is_some() && shift.crew.threads < WORKERS {
             self.hire(&mut shift.crew);
         }
         drop(shift);
@@ -136,12 +137,14 @@ impl Streams {
         feed(reader)
     }
 
-    /// A third of a second if that fits, and always enough for the highest pitch: the block that was last
-    /// read, the next, and a fade in case the stream then runs dry.
+    /// A third of a second if that fits, and always enough for the highest pitch over two blocks, and for
+    /// pitch 4 over two callbacks: the one that was last read, the next, and a fade in case the stream then runs dry.
     fn ring_frames(&self, audio: &Audio) -> usize {
         let (rate, margin) = (audio.sample_rate as usize, 2 * REACH_LIMIT as usize + CHUNK);
-        let mixed = 2 * MAX_BLOCK + self.config.declick() as usize;
-        let least = 16 * mixed * rate / self.config.sample_rate as usize + margin;
+        let read = |pitch: usize, frames: usize| pitch * (2 * frames + self.config.declick() as usize);
+        let least = read(16, MAX_BLOCK).max(read(4, self.callback.unwrap_or(0))) * rate
+            / self.config.sample_rate as usize
+            + margin;
         (rate / 3 + margin).min(RING_SAMPLES / audio.channels.min(2)).max(least)
     }
 
