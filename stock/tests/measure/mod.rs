@@ -1,4 +1,4 @@
-//! Meters for the footsteps and the beds, which share no code with the mastering.
+//! Meters for the tests, which share no code with the mastering.
 
 use ebur128::{EbuR128, Mode};
 use realfft::RealFftPlanner;
