@@ -53,8 +53,8 @@ impl Named {
         }
         if let Some(incoming) = self.incoming.take_if(|incoming| !tick.held && incoming.ready(tick)) {
             // From the old start, so that it carries on where the old one is. If they play the same
-            // clip they are in phase, so the fade is straight.
-            let rise = fade(now, RELOAD * timing.declick, Curve::Linear, timing);
+            // clip they are in phase, so the fade is straight. It waits for a stream to be opened there.
+            let rise = fade(now + timing.lead, RELOAD * timing.declick, Curve::Linear, timing);
             let start =
                 family.children.last().and_then(|current| current.origin(timing)).unwrap_or(family.start);
             family.hand_over(incoming, Entry::At(start), rise, tick);
