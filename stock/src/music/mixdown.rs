@@ -7,6 +7,7 @@ use crate::synth::{RATE, Stereo, Track, curve, frames, loudness};
 
 /// -2.2 dB, which leaves room for the peaks between samples.
 const CEILING: f32 = 0.776;
+const CLOSE_ENOUGH_LU: f32 = 0.4;
 /// Long enough for the limiter to forget how it started.
 const RUN_UP_SECONDS: f32 = 1.0;
 
@@ -15,12 +16,28 @@ pub fn together(mut stems: Vec<Stereo>, lufs: f32) -> Vec<Audio> {
     for later in 1..stems.len() {
         combine(&mut stems, later, 1.0);
     }
-    let gain = 10f32.powf((lufs - loudness(&stems[stems.len() - 1].0)) / 20.0);
-    limit(&mut stems.iter_mut().flat_map(|mix| &mut mix.0).collect::<Vec<_>>(), gain);
+    // Limiting takes loudness from a sharp piece, so that has a second pass, which aims high for the same reason.
+    for (pass, aim) in [1.0, 1.5].into_iter().enumerate() {
+        let short = lufs - loudness(&stems[stems.len() - 1].0);
+        if pass == 0 || short > CLOSE_ENOUGH_LU {
+            limit(
+                &mut stems.iter_mut().flat_map(|mix| &mut mix.0).collect::<Vec<_>>(),
+                10f32.powf(aim * short / 20.0),
+            );
+        }
+    }
     for later in (1..stems.len()).rev() {
         combine(&mut stems, later, -1.0);
     }
     stems.into_iter().map(|stem| Audio::new(&stem.0, 1.0)).collect()
+}
+
+/// A loop without the offset that thousands of short notes add up to.
+pub fn centred(sound: Stereo) -> Stereo {
+    Stereo(sound.0.map(|side| {
+        let offset = side.0.iter().map(|&sample| f64::from(sample)).sum::<f64>() / side.0.len() as f64;
+        side.map(|sample| sample - offset as f32)
+    }))
 }
 
 /// With the last of its room's tail brought down to nothing.

@@ -67,5 +67,5 @@ fn shared_keys(set: &Set, piece: &Piece) -> String {
 fn looped(name: &str, set: &Set, piece: &Piece, lufs: f32) -> Vec<Audio> {
     let mut dice = dice(name);
     let stems = piece.stems.iter().map(|parts| arrange::stem(set, piece, parts, &mut dice));
-    mixdown::together(stems.map(|stem| stem.wrapped(piece.frames())).collect(), lufs)
+    mixdown::together(stems.map(|stem| mixdown::centred(stem.wrapped(piece.frames()))).collect(), lufs)
 }

@@ -109,7 +109,7 @@ pub const fn chords(instrument: Instrument, line: &'static str) -> Part {
 }
 
 pub const fn bass(instrument: Instrument, line: &'static str) -> Part {
-    Part { octave: -2, db: -1.0, spread: 0.0, is_dry: true, ..figure(instrument, line) }
+    Part { octave: -2, db: 1.0, spread: 0.0, is_dry: true, ..figure(instrument, line) }
 }
 
 /// A line that takes no notice of the chords: drums, or a drone.

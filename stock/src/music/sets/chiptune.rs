@@ -11,7 +11,7 @@ pub static SET: Set = Set {
     looseness: 0.0,
     menu: Piece {
         about: "A title screen: a square wave sings over rippling arpeggios.",
-        chords: "1 5 6 4  1 5 4 5  4 1 6 3  1 5 4 1",
+        chords: "1 5 6 4  1 5 4 5  4 1 6 2  1 5 4 1",
         motif: "1 - 3 5 8 - - 5 | 7 - 5 - 2 - - .",
         tune: "M | 6 - 8 - 6 5 3 - | 4 - - . |
                M | 4 5 6 - 8 - 6 - | 9 - - . |

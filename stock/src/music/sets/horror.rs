@@ -96,9 +96,10 @@ pub static SET: Set = Set {
         about: "A sudden cluster of strings, piano and iron.",
         bpm: 150,
         chords: "1 1",
-        tune: "8956 - - - | - . . .",
+        tune: "58 | - . . .",
         stems: &[&[
-            tune(tremolo).up(1).pan(0.3),
+            tune(tremolo).up(1).db(-3.0).pan(0.3),
+            beat(tremolo, "69 | - . . .", -3.0).up(1).pan(-0.3),
             beat(old_piano, "125 | -", 2.0).down(2).pan(-0.2),
             beat(spiccato, "1289 . . . | .", 0.0),
             beat(war_drum, "x | .", 0.0),
