@@ -94,7 +94,8 @@ fn very_short_and_silent_renders_can_be_plotted() {
 #[test]
 fn the_demo_sounds_throughout_and_ends_in_silence() {
     let rig = Rig::new();
-    assert!(rig.succeed(&["demo", "-o", "demo.wav"]).stdout.contains("demo.wav"));
+    let run = rig.succeed(&["demo", "-o", "demo.wav"]);
+    assert!(run.stdout.contains("demo.wav") && run.stderr.is_empty(), "{}", run.stderr);
     let audio = rig.audio("demo.wav");
     let (left, right) = (channel(&audio, 0), channel(&audio, 1));
     assert!((1..56).map(f64::from).all(|second| rms(&left, second..second + 1.0) > 0.01));

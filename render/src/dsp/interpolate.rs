@@ -28,9 +28,9 @@ pub type Weights<const PAIRS: usize, const TERMS: usize> = [[f32; PAIRS]; TERMS]
 /// These minimise the squared error between the output and a scaled ideal delay, relative to that
 /// scale, over frequencies `f` from 0 to 0.355 with the weight `1 + 100 / (1 + (f / 0.04)^2)^2`.
 pub const STEEP: Weights<3, 6> = [
-    [0.390_896_2, 0.105_299_916, 0.003_801_795],
-    [0.242_158_18, 0.220_098_456, 0.019_573_4],
-    [-0.173_536_336, 0.134_435_94, 0.039_184_32],
+    [0.390_896_2, 0.105_299_91, 0.003_801_795],
+    [0.242_158_18, 0.220_098_45, 0.019_573_4],
+    [-0.173_536_33, 0.134_435_94, 0.039_184_32],
     [-0.126_493_38, -0.018_966_071, 0.036_265_319],
     [0.033_923_538, -0.046_821_503, 0.012_505_295],
     [0.037_078_855, -0.014_554_393, 0.001_906_931],
@@ -39,7 +39,7 @@ pub const STEEP: Weights<3, 6> = [
 /// These pass 0 Hz exactly, and minimise the squared error from an ideal delay over frequencies `f` from
 /// 0 to 0.34 with the weight `1 + 100 / (1 + (f / 0.04)^2)`.
 pub const FLAT: Weights<2, 3> =
-    [[0.600_786_5, -0.100_786_511], [1.045_872_35, -0.015_290_784], [-0.372_564_477, 0.372_564_477]];
+    [[0.600_786_5, -0.100_786_51], [1.045_872_3, -0.015_290_784], [-0.372_564_46, 0.372_564_46]];
 
 /// A path through a window of samples, in 32.32 fixed point. Position 0 is at sample [`TAPS_BEFORE`].
 #[derive(Clone, Copy, Debug)]
