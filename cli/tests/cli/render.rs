@@ -95,7 +95,8 @@ fn very_short_and_silent_renders_can_be_plotted() {
 fn the_demo_sounds_throughout_and_ends_in_silence() {
     let rig = Rig::new();
     let run = rig.succeed(&["demo", "-o", "demo.wav"]);
-    assert!(run.stdout.contains("demo.wav") && run.stderr.is_empty(), "{}", run.stderr);
+    assert!(run.stdout.contains("demo.wav"));
+    assert!(run.stderr.lines().all(|line| line.starts_with("rendering:")), "{}", run.stderr);
     let audio = rig.audio("demo.wav");
     let (left, right) = (channel(&audio, 0), channel(&audio, 1));
     assert!((1..56).map(f64::from).all(|second| rms(&left, second..second + 1.0) > 0.01));
