@@ -5,12 +5,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Action, Kit, Mix, Name, Play, Scenario, Tenant};
-use crate::Diagnostic;
 use crate::bank::{MusicSet, Opener, STOCK, Stack};
 use crate::fields::{Field, Reader, Table};
+use crate::{Diagnostic, Source};
 
 /// The signals that the engine reads for each walker.
 const WALKERS_READ: [&str; 3] = ["surface", "footwear", "grounded"];
+
+/// Where the bank is that the scenario in `source` calls `written`.
+pub fn bank_path(source: &Source, written: &str) -> PathBuf {
+    if written == STOCK { STOCK.into() } else { source.resolve(written) }
+}
 
 /// Those that the scenario lists and then `more`, unless any is broken.
 pub(super) fn read(root: &mut Table, more: &[PathBuf], opener: Opener) -> Option<Stack> {
@@ -21,11 +26,9 @@ pub(super) fn read(root: &mut Table, more: &[PathBuf], opener: Opener) -> Option
     };
     let listed = |field: &Field| {
         let written = field.name()?.value;
-        let path = reader.source.resolve(&written);
+        let path = bank_path(&reader.source, &written);
         match path.metadata() {
-            _ if written == STOCK => open(&STOCK.into()),
-            Ok(_) => open(&path),
-            Err(error) => {
+            Err(error) if written != STOCK => {
                 reader.report(
                     field
                         .error(format!("cannot read `{written}`: {error}"))
@@ -33,6 +36,7 @@ pub(super) fn read(root: &mut Table, more: &[PathBuf], opener: Opener) -> Option
                 );
                 None
             }
+            _ => open(&path),
         }
     };
     let fields = root.get("banks").map(|banks| banks.list("[\"game.bank.toml\"]")).unwrap_or_default();

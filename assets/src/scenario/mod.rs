@@ -17,6 +17,7 @@ mod values;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use banks::bank_path;
 pub use cue::{Action, Cue, Duck, Motion, Name, Place, Play, Steering, Taken};
 pub use kit::{Kit, Player, Tenant};
 pub use mix::Mix;

@@ -5,9 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use belfry_assets::bank::STOCK;
 use belfry_assets::bank::{self, Streaming};
-use belfry_assets::scenario::{Action, Mix, Name};
+use belfry_assets::scenario::{Action, Mix, Name, bank_path};
 use belfry_render::MAX_SENDS;
 
 use super::conductor::Conductor;
@@ -45,8 +44,7 @@ impl<'a> Performance<'a> {
             let Action::Mount(banks) = &cue.action else { continue };
             for bank in banks {
                 mounts.entry(bank.value.as_str()).or_insert_with(|| {
-                    let path =
-                        if bank.value == STOCK { STOCK.into() } else { scenario.source.resolve(&bank.value) };
+                    let path = bank_path(&scenario.source, &bank.value);
                     audio.read_mount(&path).map_err(|error| match error {
                         Error::Bank(broken) => problems.extend(broken.iter().cloned()),
                         error => problems.push(Diagnostic::error(
